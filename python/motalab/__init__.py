@@ -1,0 +1,1 @@
+"""An exact solver and agent test bench for Magic Tower."""

@@ -1,0 +1,1 @@
+"""The `mota` command: one small module a subcommand."""

@@ -1,0 +1,66 @@
+"""The entry point. A subcommand's module is imported only when it is run."""
+
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from motalab.cli.exits import Exit
+from motalab.game.errors import MotaError
+
+COMMANDS = {
+    "solve": "Find the optimum of games, or the best route and a bound.",
+    "verify": "Judge routes, or a claimed optimum.",
+    "analyse": "Review a route: the exact value and loss of every step.",
+    "crosscheck": "Test another solver, and shrink the floors that it gets wrong.",
+    "check-proof": "Check a certificate of optimality, in Python alone.",
+    "play": "Play one game with one player, and print the gap.",
+    "run": "Run an experiment: games, players, conditions and repeats.",
+    "report": "Report stored runs as a table, CSV, Markdown or HTML.",
+    "compare": "Compare two configurations with a paired test.",
+    "tune": "Optimise a system prompt with a teacher model.",
+    "rate": "Describe how hard a floor is.",
+    "generate": "Make seeded floors with proven optima.",
+    "show": "Draw a game, in the terminal or as SVG.",
+    "convert": "Write a game in another format.",
+    "get": "List and download the public games.",
+    "bench": "Measure the solver, beside another if you wish.",
+    "serve": "Open the lab in a browser.",
+}
+"""Each has a module of its name here, which defines `command`."""
+
+ALIASES = {"analyze": "analyse"}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        name = ALIASES.get(cmd_name, cmd_name)
+        if name not in COMMANDS:
+            return None
+        command: click.Command = import_module(f"motalab.cli.{name.replace('-', '_')}").command
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # click ends quietly on a closed pipe
+        except (MotaError, OSError) as error:
+            click.echo(f"error: {error}", err=True)
+            sys.exit(Exit.BAD_INPUT)
+        except KeyboardInterrupt:
+            sys.exit(Exit.INTERRUPTED)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="motalab")
+def main() -> None:
+    """Solve Magic Tower games exactly, and score routes, solvers and agents against the optimum."""

@@ -1,0 +1,57 @@
+"""Options that several commands share."""
+
+import functools
+import re
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from motalab.solver.result import DEFAULT_MEMORY, DEFAULT_SECONDS, Limits
+
+Command = Callable[..., None]
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
+
+
+def _size(ctx: click.Context, param: click.Parameter, text: str) -> int:
+    match = re.fullmatch(r"(\d{1,15}(?:\.\d+)?) *(?:([kmgt])i?)?b?", text.strip().lower())
+    size = int(float(match[1]) * 1024 ** " kmgt".index(match[2] or " ")) if match else 0
+    if size < 2**20:
+        raise click.BadParameter(f"{text!r} is not a size of 1M or more, such as 512M or 4G")
+    return size
+
+
+def _seconds(ctx: click.Context, param: click.Parameter, seconds: float) -> float:
+    if not seconds > 0:
+        raise click.BadParameter("it must be a number of seconds above 0")
+    return seconds
+
+
+def limit_options(command: Command) -> Command:
+    """Add --time-limit, --memory and --threads; the command receives them as `limits`."""
+
+    @click.option(
+        "--time-limit",
+        default=DEFAULT_SECONDS,
+        callback=_seconds,
+        metavar="SECONDS",
+        show_default=True,
+        help="Stop each search after this long.",
+    )
+    @click.option(
+        "--memory",
+        default=f"{DEFAULT_MEMORY >> 30}G",
+        callback=_size,
+        metavar="SIZE",
+        show_default=True,
+        help="The memory that a search may fill.",
+    )
+    @click.option(
+        "--threads", type=click.IntRange(1, 1024), metavar="N", help="[default: all cores]"
+    )
+    @functools.wraps(command)
+    def with_limits(time_limit: float, memory: int, threads: int | None, **others: Any) -> None:
+        command(limits=Limits(time_limit, memory, threads), **others)
+
+    return with_limits

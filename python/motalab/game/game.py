@@ -1,0 +1,96 @@
+"""A game: the one model that every format is read into."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from motalab.game.combat import Monster
+from motalab.game.errors import BadInputError
+from motalab.game.grid import Grid
+from motalab.game.hero import Hero
+from motalab.game.position import Pos
+from motalab.game.script import Expr
+from motalab.game.tiles import WALL, WIN, Tile, Way
+
+MAX_CELLS = 100_000
+"""The most cells in a game, with every floor counted at the size of the largest."""
+MAX_NUMBER = 10**9
+"""The largest number that a game may state."""
+
+
+@dataclass(frozen=True, slots=True)
+class Floor:
+    """A rectangle of tile ids, as `rows[y][x]`."""
+
+    rows: tuple[tuple[str, ...], ...]
+    name: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """Travel in one direction, from beside `source` onto `target`, while `needs` holds.
+
+    It is part of free walking only while the hero can also get back. A trip with no way back
+    is an action: a way of the tile at `source` whose script travels. Only scripts may make
+    `needs` false, so it reads flags and the tiles that scripts replace, never the hero's stats.
+    """
+
+    source: Pos
+    target: Pos
+    needs: Expr = 1
+
+
+@dataclass(frozen=True, eq=False)
+class Game:
+    """Everything that is fixed before play. Games compare by identity: see `fingerprint`."""
+
+    name: str
+    floors: tuple[Floor, ...]
+    legend: Mapping[str, Tile]  # by tile id; always includes `GROUND`
+    monsters: Mapping[str, Monster]  # by monster id
+    hero: Hero
+    start: Pos
+    portals: tuple[tuple[Pos, Pos], ...] = ()  # cells that touch, such as paired stairs
+    passages: tuple[Passage, ...] = ()
+    anywhere: tuple[Way, ...] = ()  # on offer wherever the hero stands; each one `stays`
+    flags: Mapping[str, int] = field(default_factory=dict)
+    goal: str = WIN  # the ending that wins; any other just ends the game
+    play_on: bool = False  # after the goal, the hero may go on and raise the score
+    partial: str = ""  # which moves of the original the model may lack; nothing is then proven
+
+    @cached_property
+    def grid(self) -> Grid:
+        """The numbering of this game's cells."""
+        width = max(len(floor.rows[0]) for floor in self.floors)
+        height = max(len(floor.rows) for floor in self.floors)
+        return Grid(len(self.floors), width, height, self.portals)
+
+    def contains(self, pos: Pos) -> bool:
+        """Whether `pos` is on the map."""
+        if not 0 <= pos.floor < len(self.floors):
+            return False
+        rows = self.floors[pos.floor].rows
+        return 0 <= pos.y < len(rows) and 0 <= pos.x < len(rows[0])
+
+    def tile_id(self, pos: Pos) -> str:
+        """What `pos` holds at the start. Off the map is wall."""
+        return self.floors[pos.floor].rows[pos.y][pos.x] if self.contains(pos) else WALL
+
+    def cells(self) -> Iterator[tuple[Pos, str]]:
+        """Every cell with its tile id, in reading order."""
+        for number, floor in enumerate(self.floors):
+            for y, row in enumerate(floor.rows):
+                for x, tile in enumerate(row):
+                    yield Pos(number, x, y), tile
+
+    def ways(self) -> Iterator[Way]:
+        """The ways of every tile in the legend, and those on offer anywhere."""
+        for tile in self.legend.values():
+            yield from tile.ways
+        yield from self.anywhere
+
+    def with_hp(self, hp: int) -> "Game":
+        """This game with another starting HP."""
+        if not 1 <= hp <= MAX_NUMBER:
+            raise BadInputError(self.name, f"the starting HP must be from 1 to {MAX_NUMBER:,}")
+        return replace(self, hero=self.hero._replace(hp=hp))

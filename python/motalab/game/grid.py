@@ -1,0 +1,68 @@
+"""Sets of cells as the bits of one integer, so that a flood is a few shifts."""
+
+from collections.abc import Iterable, Iterator
+
+from motalab.game.position import Pos
+
+
+def bits(mask: int) -> Iterator[int]:
+    """The cells of a set, in rising order."""
+    digits = bin(mask)[:1:-1]
+    cell = digits.find("1")
+    while cell >= 0:
+        yield cell
+        cell = digits.find("1", cell + 1)
+
+
+class Grid:
+    """Numbers the cells. A spare column and row keep shifts from wrapping round an edge."""
+
+    def __init__(
+        self, floors: int, width: int, height: int, portals: Iterable[tuple[Pos, Pos]]
+    ) -> None:
+        self.stride = width + 1
+        self.floor_size = self.stride * (height + 1)
+        self.size = self.floor_size * floors
+        self.links: dict[int, list[int]] = {}
+        for one, other in portals:
+            self.links.setdefault(self.cell(one), []).append(self.cell(other))
+            self.links.setdefault(self.cell(other), []).append(self.cell(one))
+        self._portal_cells = self.mask(self.links)
+
+    def cell(self, pos: Pos) -> int:
+        """The number of a position that is on the map."""
+        return pos.floor * self.floor_size + pos.y * self.stride + pos.x
+
+    def pos(self, cell: int) -> Pos:
+        """The inverse of `cell`."""
+        floor, rest = divmod(cell, self.floor_size)
+        y, x = divmod(rest, self.stride)
+        return Pos(floor, x, y)
+
+    def mask(self, cells: Iterable[int]) -> int:
+        """The set of `cells`."""
+        packed = bytearray(self.size // 8 + 1)
+        for cell in cells:
+            packed[cell >> 3] |= 1 << (cell & 7)
+        return int.from_bytes(packed, "little")
+
+    def neighbours(self, cell: int) -> list[int]:
+        """What touches `cell`: up, left, right, down, then portals. Some may be off the map."""
+        near = (cell - self.stride, cell - 1, cell + 1, cell + self.stride)
+        return [other for other in near if other >= 0] + self.links.get(cell, [])
+
+    def around(self, area: int) -> int:
+        """`area` and every cell that touches it."""
+        grown = area | area << 1 | area >> 1 | area << self.stride | area >> self.stride
+        if portals := area & self._portal_cells:
+            for cell in bits(portals):
+                for other in self.links[cell]:
+                    grown |= 1 << other
+        return grown
+
+    def flood(self, seed: int, passable: int, known: int = 0) -> int:
+        """`seed` and all that walking over `passable` joins to it, added to a flooded `known`."""
+        area, fresh = known | seed, seed
+        while fresh := self.around(fresh) & passable & ~area:
+            area |= fresh
+        return area

@@ -1,0 +1,99 @@
+"""Plays out one action's script on a scratch copy of a state."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from motalab.game.board import Board
+from motalab.game.errors import BadInputError
+from motalab.game.hero import INDEX, Hero
+from motalab.game.script import (
+    OPERATORS,
+    End,
+    Expr,
+    Holds,
+    If,
+    Op,
+    Put,
+    Rewrite,
+    Script,
+    Set,
+    Travel,
+)
+from motalab.game.tiles import ROAD
+
+MAX_VALUE = 2**53
+"""Scripts compute below this size, as JavaScript does exactly."""
+
+
+@dataclass(slots=True)
+class Scene:
+    """What a script reads and changes."""
+
+    board: Board
+    hero: Hero
+    cleared: int
+    ending: str | None = None
+    landing: int | None = None  # the cell that the script set the hero down on
+
+    def tile_id(self, cell: int) -> str:
+        """What the cell holds now."""
+        return ROAD if self.cleared >> cell & 1 else self.board.tile_id(cell)
+
+    def value(self, expr: Expr) -> int:
+        """The value of an expression now."""
+        if isinstance(expr, int):
+            return expr
+        if isinstance(expr, str):
+            return self.hero[INDEX[expr]] if expr in INDEX else self.board.flags.get(expr, 0)
+        if isinstance(expr, Holds):
+            return int(self.tile_id(self.board.game.grid.cell(expr.pos)) == expr.tile)
+        return self._apply(expr)
+
+    def _apply(self, op: Op) -> int:
+        result = OPERATORS[op.symbol](self.value(op.left), self.value(op.right))
+        if abs(result) >= MAX_VALUE:
+            raise BadInputError(self.board.game.name, "an event computes a number past 2^53")
+        return result
+
+    def run(self, script: Script) -> bool:
+        """Apply the effects in order. Returns False once one has reached an ending."""
+        for effect in script:
+            match effect:
+                case If(condition, then, otherwise):
+                    if not self.run(then if self.value(condition) else otherwise):
+                        return False
+                case End(ending):
+                    self.ending = ending
+                    return False
+                case Travel(pos):
+                    self.landing = self.board.game.grid.cell(pos)
+                case Set(name, value):
+                    self._set(name, self.value(value))
+                case Put(pos, tile):
+                    self._put(self.board.game.grid.cell(pos), tile)
+                case Rewrite():
+                    self._rewrite(effect)
+        return True
+
+    def _set(self, name: str, value: int) -> None:
+        old = self.board
+        if name in INDEX:
+            self.hero = self.hero.plus(((name, value - self.hero.get(name)),))
+        elif old.flags.get(name, 0) != value:
+            self.board = Board(old.game, {**old.flags, name: value}, old.placed, old.monsters)
+
+    def _put(self, cell: int, tile: str) -> None:
+        old = self.board
+        if self.tile_id(cell) == tile:
+            return
+        if tile == ROAD:
+            self.cleared |= 1 << cell
+        else:
+            self.cleared &= ~(1 << cell)
+            self.board = Board(old.game, old.flags, {**old.placed, cell: tile}, old.monsters)
+
+    def _rewrite(self, effect: Rewrite) -> None:
+        old = self.board
+        change: dict[str, Any] = {effect.number: effect.value}
+        monsters = {**old.monsters, effect.monster: replace(old.monsters[effect.monster], **change)}
+        self.board = Board(old.game, old.flags, old.placed, monsters)

@@ -1,0 +1,258 @@
+"""A moment of play, and the rules that lead from one to the next."""
+
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from motalab.game.area import open_area
+from motalab.game.board import Board, starting_board
+from motalab.game.combat import Monster, atk_needed, damage
+from motalab.game.errors import IllegalActionError
+from motalab.game.game import Floor, Game
+from motalab.game.grid import bits
+from motalab.game.hero import Amounts, Hero, amounts, describe
+from motalab.game.position import Pos
+from motalab.game.scene import Scene
+from motalab.game.tiles import ROAD, Kind, Tile, Way
+
+
+class Action(NamedTuple):
+    """A way of the tile at `pos`. A way that is on offer anywhere stands where the hero does."""
+
+    pos: Pos
+    way: Way
+
+    @property
+    def kind(self) -> Kind:
+        """What the step is called."""
+        return self.way.kind
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class State:
+    """An immutable value. States that differ only in where the hero idles are equal."""
+
+    board: Board
+    hero: Hero
+    cleared: int  # the cells that have become road, as a set of `game.grid`
+    area: int  # the open area, as such a set
+    ending: str | None
+    pos: Pos = field(compare=False)
+
+    @classmethod
+    def start(cls, game: "Game | State") -> "State":
+        """The state before the first action. A state is returned as it is."""
+        if isinstance(game, State):
+            return game
+        board = starting_board(game)
+        area = open_area(Scene(board, game.hero, 0), game.grid.cell(game.start))
+        return cls(board, game.hero, 0, area, None, game.start)
+
+    def __repr__(self) -> str:
+        held = " ".join(f"{stat}={n}" for stat, n in self.hero.as_dict().items() if n)
+        return f"<State of {self.game.name} at {self.pos}: {held}>"
+
+    @property
+    def game(self) -> Game:
+        """The game that is being played."""
+        return self.board.game
+
+    @property
+    def won(self) -> bool:
+        """Whether stopping here is a win, with `hero.hp` as its score."""
+        return self.ending == self.game.goal and self.hero.hp > 0
+
+    @property
+    def over(self) -> bool:
+        """Whether the game has ended, by death or by an ending."""
+        if self.ending is None:
+            return self.hero.hp <= 0
+        return not (self.won and self.game.play_on)
+
+    def scene(self) -> Scene:
+        """A scratch copy, on which to evaluate expressions."""
+        return Scene(self.board, self.hero, self.cleared, self.ending)
+
+    def tile_id(self, pos: Pos) -> str:
+        """The id of what `pos` holds now."""
+        if not self.game.contains(pos):
+            return self.game.tile_id(pos)
+        cell = self.game.grid.cell(pos)
+        return ROAD if self.cleared >> cell & 1 else self.board.tile_id(cell)
+
+    def tile(self, pos: Pos) -> Tile:
+        """What `pos` holds now."""
+        return self.game.legend[self.tile_id(pos)]
+
+    def remaining(self) -> list[tuple[Pos, Tile]]:
+        """Every tile that still has ways, in reach or not, in reading order."""
+        return self._tiles(self.board.active & ~self.cleared)
+
+    def _tiles(self, cells: int) -> list[tuple[Pos, Tile]]:
+        pos, legend, tile_id = self.game.grid.pos, self.game.legend, self.board.tile_id
+        return [(pos(cell), legend[tile_id(cell)]) for cell in bits(cells)]
+
+    def touches(self, pos: Pos) -> bool:
+        """Whether `pos` is in the open area or beside it."""
+        grid = self.game.grid
+        return self.game.contains(pos) and bool(grid.around(1 << grid.cell(pos)) & self.area)
+
+    def offers(self) -> list[Action]:
+        """Every way of every tile in reach, allowed or not, in reading order."""
+        if self.over:
+            return []
+        near = self.game.grid.around(self.area) & self.board.active & ~self.cleared
+        found = [Action(pos, way) for pos, tile in self._tiles(near) for way in tile.ways]
+        return found + [Action(self.pos, way) for way in self.game.anywhere]
+
+    def actions(self) -> list[Action]:
+        """The legal actions. Events that would change nothing are left out."""
+        return [action for action in self.offers() if self._is_useful(action)]
+
+    def _is_useful(self, action: Action) -> bool:
+        if self.refusal(action):
+            return False
+        if not action.way.script and (action.way.cost or not action.way.stays):
+            return True
+        after = self.apply(action)
+        return after.hero.hp > 0 and after != self
+
+    def monster(self, action: Action) -> Monster | None:
+        """The monster that `action` fights, with its numbers of this moment."""
+        return None if action.way.monster is None else self.board.monsters[action.way.monster]
+
+    def damage(self, action: Action) -> int | None:
+        """The HP that `action` costs in a fight (0 without one); None if it is impossible."""
+        monster = self.monster(action)
+        return 0 if monster is None else damage(self.hero, monster)
+
+    def cost(self, way: Way) -> Amounts:
+        """What `way` costs now, besides HP."""
+        if not way.price_step:
+            return way.cost
+        cost = dict(way.cost)
+        return amounts({**cost, "gold": cost.get("gold", 0) + way.price_step * self.hero.purchases})
+
+    def gain(self, way: Way) -> Amounts:
+        """What `way` gives now, besides a monster's loot and what its script does."""
+        if not way.doubles:
+            return way.gain
+        return tuple((stat, n << self.hero.tokens) for stat, n in way.gain)
+
+    def refusal(self, action: Action, *, fatal: bool = False) -> str | None:
+        """Why the hero cannot afford one of the `offers`; None if nothing forbids it."""
+        way, hero = action.way, self.hero
+        if way.needs != 1 and not self.scene().value(way.needs):
+            return "its condition is not met"
+        for stat, amount in self.cost(way):
+            if (held := hero.get(stat)) < amount:
+                return f"needs {describe(stat, amount)}; the hero has {held or 'none'}"
+        if (monster := self.monster(action)) is None:
+            return None
+        if (loss := damage(hero, monster)) is None:
+            return f"needs {atk_needed(hero, monster)} ATK to hurt it; the hero has {hero.atk}"
+        if loss >= hero.hp and not fatal:
+            return f"the fight costs {loss} HP; the hero has {hero.hp}"
+        return None
+
+    def find(self, pos: Pos, kind: str | None = None, option: str | None = None) -> Action:
+        """The offer at `pos`: the first that fits `kind` and `option`, where they are given.
+
+        Raises IllegalActionError if there is none, or if it takes an option to tell which.
+        Whether the hero can afford it is for `play` to say.
+        """
+        if self.over:
+            raise IllegalActionError("the game is already over")
+        tile = self.tile(pos)
+        ways = [way for way in tile.ways if kind in (None, way.kind)]
+        if ways and not self.touches(pos):
+            raise IllegalActionError(f"the {tile.name} is out of reach")
+        if not ways and (kind or option):
+            ways = [way for way in self.game.anywhere if kind in (None, way.kind)]
+            pos = self.pos if ways else pos
+        if not ways:
+            raise IllegalActionError(self._nothing_at(pos, kind))
+        options = [way.option for way in ways if way.kind == ways[0].kind]
+        if not option and len(options) > 1:
+            raise IllegalActionError(f"it must say which of {', '.join(options)} is taken")
+        for way in ways:
+            if not option or way.option == option:
+                return Action(pos, way)
+        raise IllegalActionError(f"{option} is not on offer there")
+
+    def _nothing_at(self, pos: Pos, kind: str | None) -> str:
+        if not self.game.contains(pos):
+            return "it is off the map"
+        tile = self.tile(pos)
+        if tile.ways:
+            return f"the {tile.name} there allows no '{kind}' step"
+        if self.cleared >> self.game.grid.cell(pos) & 1:
+            return "it has already been cleared"
+        return f"there is nothing to take, only {tile.name}"
+
+    def play(self, action: Action, *, fatal: bool = False) -> "State":
+        """The state after `action`; raises IllegalActionError if the rules refuse it.
+
+        With `fatal`, a lethal action is played and leaves a dead hero.
+        """
+        action = self.find(action.pos, action.kind, action.way.option)
+        if reason := self.refusal(action, fatal=fatal):
+            raise IllegalActionError(reason)
+        after = self.apply(action)
+        if after.hero.hp <= 0 and not fatal:
+            raise IllegalActionError("it kills the hero")
+        return after
+
+    def apply(self, action: Action) -> "State":
+        """`play` without its checks, for an action that `actions` has just listed."""
+        way, grid = action.way, self.game.grid
+        hero = self.hero.plus(self.cost(way), -1)
+        if (monster := self.monster(action)) is not None:
+            hero = hero.plus((("hp", damage(self.hero, monster) or 0),), -1)
+            if hero.hp <= 0:
+                return replace(self, hero=hero)
+            hero = hero.plus((("gold", monster.gold), ("exp", monster.exp)))
+        hero = hero.plus(self.gain(way))
+        if way.price_step:
+            hero = hero.plus((("purchases", 1),))
+        cell = grid.cell(action.pos)
+        cleared = self.cleared if way.stays else self.cleared | 1 << cell
+        scene = Scene(self.board, hero, cleared, way.ending or self.ending)
+        scene.run(way.script)
+        cell = self._standing(scene, cell)
+        if not way.script:
+            area = open_area(scene, cell, self.area)
+        elif (scene.board, scene.cleared) == (self.board, self.cleared) and self.area >> cell & 1:
+            area = self.area
+        else:
+            area = open_area(scene, cell)
+        return State(scene.board, scene.hero, scene.cleared, area, scene.ending, grid.pos(cell))
+
+    def _standing(self, scene: Scene, target: int) -> int:
+        """Where the hero ends up: where a script says, on the tile if open, else at its side."""
+        if scene.landing is not None:
+            return scene.landing
+        if (scene.board.passable | scene.cleared | self.area) >> target & 1:
+            return target
+        return next(c for c in self.game.grid.neighbours(target) if self.area >> c & 1)
+
+    def as_game(self) -> Game:
+        """A game that starts from this state."""
+        floors = tuple(
+            Floor(
+                tuple(
+                    tuple(self.tile_id(Pos(number, x, y)) for x in range(len(row)))
+                    for y, row in enumerate(floor.rows)
+                ),
+                floor.name,
+            )
+            for number, floor in enumerate(self.game.floors)
+        )
+        board = self.board
+        return replace(
+            self.game,
+            floors=floors,
+            monsters=board.monsters,
+            flags=board.flags,
+            hero=self.hero,
+            start=self.pos,
+        )
