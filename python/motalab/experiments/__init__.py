@@ -1,0 +1,1 @@
+"""Experiments: settings, running, stored results and statistics."""
