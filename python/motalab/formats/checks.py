@@ -1,0 +1,228 @@
+"""What makes a game unplayable, whichever format it came from."""
+
+from collections.abc import Iterable, Iterator
+
+from motalab.formats.contents import all_effects, endings, expressions, live_ways, tile_counts
+from motalab.formats.problems import Problems
+from motalab.formats.text import quoted
+from motalab.game import STATS, Game, Monster, Pos, Way
+from motalab.game.combat import MONSTER_NUMBERS
+from motalab.game.game import MAX_CELLS, MAX_NUMBER
+from motalab.game.scene import MAX_VALUE
+from motalab.game.script import Effect, Expr, Holds, If, Op, Put, Rewrite, Set, Travel, terms
+from motalab.game.tiles import WIN
+
+MAX_NESTING = 100
+"""How deep a script's branches and operators may lie inside one another."""
+
+Place = tuple[str, str]
+"""A part of a game, such as `("monsters", "201")` or `("hero", "")`, for a reader to locate."""
+
+Found = Iterator[tuple[Place, str]]
+
+
+def check_game(game: Game, source: str | None = None) -> Game:
+    """Return `game`, or raise BadInputError with everything that is wrong with it."""
+    problems = Problems(source or game.name)
+    for _, cause in game_problems(game):
+        problems.add(None, cause)
+    if problems:
+        problems.refuse()
+    return game
+
+
+def game_problems(game: Game) -> Found:
+    """Each fault, with the part of the game that has it."""
+    if fatal := list(_shape(game)) or list(_nesting(game)):
+        yield from fatal
+        return
+    for cause in _numbers(game.hero.as_dict().items(), positive=("hp",)):
+        yield ("hero", ""), f"the hero's {cause}"
+    for cause in _numbers((name, abs(value)) for name, value in game.flags.items()):
+        yield ("flags", ""), f"the size of the flag {cause}"
+    for key, monster in game.monsters.items():
+        for cause in _monster(monster):
+            yield ("monsters", key), f"{monster.name}: {cause}"
+    for key, tile in game.legend.items():
+        for cause in _ways(game, tile.ways) if tile.ways else ():
+            yield ("legend", key), f"{tile.name}: {cause}"
+    for cause in _ways(game, game.anywhere):
+        yield ("anywhere", ""), f"on offer anywhere: {cause}"
+    yield from _links(game)
+    yield from _whole(game)
+
+
+def _shape(game: Game) -> Found:
+    if not game.floors:
+        yield ("floors", ""), "it has no floor"
+        return
+    for number, floor in enumerate(game.floors):
+        if len(set(map(len, floor.rows))) != 1 or not floor.rows[0]:
+            yield ("floors", str(number)), f"floor {number} is not a rectangle of tiles"
+            return
+    width = max(len(floor.rows[0]) for floor in game.floors)
+    cells = len(game.floors) * width * max(len(floor.rows) for floor in game.floors)
+    if cells > MAX_CELLS:
+        yield ("floors", ""), f"it has {cells:,} cells; the limit is {MAX_CELLS:,}"
+
+
+def _nesting(game: Game) -> Found:
+    """Measured level by level, as everything else may then recurse."""
+    level: list[Effect | Expr] = [passage.needs for passage in game.passages]
+    for way in game.ways():
+        if way.script or way.needs != 1:
+            level += (way.needs, *way.script)
+    for _ in range(MAX_NESTING + 1):
+        if not (level := [part for node in level for part in _parts(node)]):
+            return
+    yield ("legend", ""), f"a script is nested more than {MAX_NESTING} deep"
+
+
+def _parts(node: Effect | Expr) -> tuple[Effect | Expr, ...]:
+    match node:
+        case Op(_, left, right):
+            return left, right
+        case If(condition, then, otherwise):
+            return condition, *then, *otherwise
+        case Set(_, value):
+            return (value,)
+    return ()
+
+
+def _numbers(numbers: Iterable[tuple[str, int]], positive: tuple[str, ...] = ()) -> Iterator[str]:
+    for name, value in numbers:
+        if not (name in positive) <= value <= MAX_NUMBER:
+            least = int(name in positive)
+            yield f"{name.rstrip('_')} is {value}, but must be from {least} to {MAX_NUMBER:,}"
+
+
+def _monster(monster: Monster) -> Iterator[str]:
+    names = (*MONSTER_NUMBERS, "blows", "fixed")
+    yield from _numbers(((name, getattr(monster, name)) for name in names), ("hp", "blows"))
+    drain = monster.drain
+    if not 0 <= drain.numerator <= drain.denominator <= MAX_NUMBER:
+        yield f"drain is {drain}, but must be a plain fraction from 0 to 1, such as 1/4"
+
+
+def _ways(game: Game, ways: tuple[Way, ...]) -> Iterator[str]:
+    if len(ways) > 1 and len({(way.kind, way.option) for way in ways}) < len(ways):
+        yield "two ways have the same kind and option, so a route could not tell them apart"
+    for way in ways:
+        yield from _numbers((*way.cost, *way.gain, ("price_step", way.price_step)))
+        if way.cost and "hp" in dict(way.cost):
+            yield "HP cannot be a cost: use a monster, or a script that lowers it"
+        if way.monster is not None and way.monster not in game.monsters:
+            yield f"the monster {quoted(way.monster)} is not defined"
+        if way.stays and _is_endless(game, way):
+            yield "it costs nothing and can be used again and again, so there is no optimum"
+        if way.script or way.needs != 1:
+            for expr in expressions(way):
+                yield from _expression(game, expr)
+            for effect in all_effects([way]):
+                yield from _effect(game, effect)
+
+
+def _is_endless(game: Game, way: Way) -> bool:
+    """A script may stop the repeats, so a way with one is given the benefit of the doubt."""
+    if way.script or way.price_step or (way.ending and not game.play_on):
+        return False
+    gain = dict(way.gain)
+    pays_for_itself = all(gain.get(stat, 0) >= amount for stat, amount in way.cost)
+    return pays_for_itself and bool(way.gain or way.monster)
+
+
+def _cell(game: Game, pos: Pos, tile: str | None = None) -> Iterator[str]:
+    if not game.contains(pos):
+        yield f"{pos} is off the map"
+    if tile is not None and tile not in game.legend:
+        yield f"the tile {quoted(tile)} is not defined"
+
+
+def _expression(game: Game, expr: Expr) -> Iterator[str]:
+    for term in terms(expr):
+        if isinstance(term, Holds):
+            yield from _cell(game, term.pos, term.tile)
+        elif isinstance(term, int) and abs(term) > MAX_NUMBER:
+            yield f"{term} is past the limit of {MAX_NUMBER:,}"
+
+
+def _effect(game: Game, effect: Effect) -> Iterator[str]:
+    match effect:
+        case Put(pos, tile):
+            yield from _cell(game, pos, tile)
+        case Travel(pos):
+            yield from _cell(game, pos)
+        case Rewrite(monster, number, value):
+            if monster not in game.monsters:
+                yield f"the monster {quoted(monster)} is not defined"
+            if number not in MONSTER_NUMBERS:
+                yield f"a monster has no {quoted(number)} to rewrite"
+            yield from _numbers([(number, value)], ("hp",))
+
+
+def _links(game: Game) -> Found:
+    for pair in game.portals:
+        for cause in (cause for pos in pair for cause in _cell(game, pos)):
+            yield ("portals", ""), f"a portal: {cause}"
+    for passage in game.passages:
+        causes = [*_cell(game, passage.source), *_cell(game, passage.target)]
+        causes += _expression(game, passage.needs)
+        if any(term in STATS for term in terms(passage.needs)):
+            causes.append("its condition may read flags and tiles, but not the hero's numbers")
+        for cause in causes:
+            yield ("passages", ""), f"the passage at {passage.source}: {cause}"
+
+
+def _whole(game: Game) -> Found:
+    ways = live_ways(game)
+    for tile in sorted(tile_counts(game.floors).keys() - game.legend.keys()):
+        yield ("floors", ""), f"the tile {quoted(tile)} is not defined"
+    if not all(way.stays for way in game.anywhere):
+        yield ("anywhere", ""), "a way that is on offer anywhere must stay"
+    if cause := _start(game, ways):
+        yield ("start", ""), cause
+    if game.goal not in (reached := endings(ways)):
+        yield ("goal", ""), _no_goal(game, reached)
+    if cause := _doubling(game, ways):
+        yield ("hero", ""), cause
+
+
+def _start(game: Game, ways: list[Way]) -> str | None:
+    if not game.contains(game.start):
+        return f"the hero starts off the map, at {_spelt(game.start)}"
+    tile = game.legend.get(game.tile_id(game.start))
+    if tile is None or tile.passable:
+        return None
+    # Events may leave the hero on a closed tile, and a game can be saved at that moment.
+    if any(isinstance(e, Put | Travel) and e.pos == game.start for e in all_effects(ways)):
+        return None
+    return f"the hero starts in the {tile.name} at {_spelt(game.start)}, not on open ground"
+
+
+def _spelt(pos: Pos) -> str:
+    return f"floor {pos.floor}, row {pos.y}, column {pos.x}"
+
+
+def _no_goal(game: Game, reached: set[str]) -> str:
+    if reached or game.goal != WIN:
+        known = ", ".join(map(quoted, sorted(reached))) or "none"
+        return f"nothing leads to the goal {quoted(game.goal)}; the game's endings are: {known}"
+    return f"there is no {'flag' if game.play_on else 'boss'} on the map, so nothing wins the game"
+
+
+def _doubling(game: Game, ways: list[Way]) -> str | None:
+    largest = max((n for way in ways if way.doubles for _, n in way.gain), default=0)
+    if not largest:
+        return None
+    scripted = any(isinstance(e, Set) and e.name == "tokens" for e in all_effects(ways))
+    if scripted or any((w.stays or w.doubles) and "tokens" in dict(w.gain) for w in ways):
+        return "a gain doubles with each token, so tokens may only come from tiles that are used up"
+    counts = tile_counts(game.floors)
+    counts.update(effect.tile for effect in all_effects(ways) if isinstance(effect, Put))
+    tokens = game.hero.tokens + sum(
+        counts[key] * max((dict(way.gain).get("tokens", 0) for way in tile.ways), default=0)
+        for key, tile in game.legend.items()
+    )
+    if largest.bit_length() + tokens >= MAX_VALUE.bit_length():
+        return f"{tokens:,} tokens would double a gain of {largest:,} past the limit of 2^53"
+    return None

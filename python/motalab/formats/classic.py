@@ -1,0 +1,128 @@
+"""Reads the classic text format, in its 2018 and its 2017 numbering."""
+
+from typing import Any
+
+from motalab.formats.checks import Place
+from motalab.formats.number_file import Numbers, cut_floors
+from motalab.formats.stock import DOWN, STOCK, UP, join_stairs, second_stairs
+from motalab.game import Game, Hero, Monster, Pos, Tile
+from motalab.game.tiles import GROUND, ROAD, WALL, item_tile, monster_tile, shop_tile
+
+SHOP = "$"
+NO_SHOP = 999999
+
+ITEMS = {
+    "a": ("ATK gem", "atk"),
+    "d": ("DEF gem", "def"),
+    "m": ("MDEF gem", "mdef"),
+    "h": ("red potion", "hp"),
+    "h2": ("blue potion", "hp"),
+    "h3": ("yellow potion", "hp"),
+    "h4": ("green potion", "hp"),
+    "A": ("sword", "atk"),
+    "D": ("shield", "def"),
+}
+"""The items whose gains a file states, in the file's order."""
+
+_COMMON = {0: ROAD, 1: WALL, 40: SHOP, 81: "Y", 82: "B", 83: "R", 87: UP, 88: DOWN}
+TILES_2018 = {
+    **_COMMON,
+    21: "y", 22: "b", 23: "r", 24: "g", 84: "G",
+    **dict(zip((27, 28, 29, 31, 32, 34, 33, 35, 36), ITEMS, strict=True)),
+}
+TILES_2017 = {
+    **_COMMON,
+    15: "y", 16: "b", 17: "r",
+    **dict(zip((11, 12, 13, 18, 19, 20, 21, 22, 23), ITEMS, strict=True)),
+}
+FIRST_MONSTER, BOSS = 201, 299
+"""In the 2018 numbering. Those of 2017 are 100 less."""
+
+SPECIALS: tuple[dict[str, Any], ...] = (
+    {},
+    {"first_strike": True},
+    {"magic": True},
+    {"solid": True},
+    {"blows": 2},
+    {"blows": 3},
+    {"blows": 4},
+    {"break_armour": True},
+    {"counter": True},
+    {"purify": True},
+    {"mimic": True},
+)
+SHOP_STATS = ("hp", "atk", "def", "mdef")
+HERO_STATS = ("hp", "atk", "def", "mdef", "gold", "yellow", "blue", "red")
+
+
+def read(text: str, source: str, name: str) -> Game:
+    """The game in `text`. Raises BadInputError with all of its problems."""
+    numbers = Numbers(text, source)
+    count, rows, columns = numbers.take_sizes(3, "the numbers of floors, rows and columns")
+    codes = numbers.take_map(count, rows, columns, stated_at=0)
+    gains = dict(zip(ITEMS, numbers.take(len(ITEMS), "the items' gains"), strict=True))
+    (kinds,) = numbers.take_sizes(1, "the number of monster kinds")
+    table_at = numbers.taken
+    table = numbers.take(6 * kinds, f"the table of {kinds:,} monster kinds")
+    shop_at = numbers.taken
+    shop = numbers.take(6, "the shop")
+    hero_at = numbers.taken
+    *stats, floor, y, x = numbers.take(11, "the hero")
+    numbers.finish("the hero")
+
+    used = set(codes)
+    named = set(table[::6]) or used
+    old = BOSS not in named and any(FIRST_MONSTER <= code + 100 <= BOSS for code in named)
+    first, boss = (FIRST_MONSTER - 100, BOSS - 100) if old else (FIRST_MONSTER, BOSS)
+    numbering = f"the {2017 if old else 2018} numbering, which this file's monster ids follow"
+    keys = {code: key for code, key in (TILES_2017 if old else TILES_2018).items() if code in used}
+    legend = {**GROUND, **{key: _tile(key, gains, shop) for key in keys.values()}}
+    indices: dict[Place, int] = {("hero", ""): hero_at, ("start", ""): hero_at + 8}
+    indices["legend", SHOP] = shop_at
+    monsters = {}
+    for at in range(table_at, shop_at, 6):
+        code, hp, atk, defence, gold, special = numbers.values[at : at + 6]
+        key = str(code)
+        if ("monsters", key) in indices:
+            numbers.problem(at, f"monster {code} is defined twice")
+        indices["monsters", key] = at
+        if special >= len(SPECIALS):
+            numbers.problem(at + 5, f"special {special} is not one of 0 to {len(SPECIALS) - 1}")
+            special = 0
+        if code < first:
+            numbers.problem(at, f"{code} cannot be a monster: they start at {first} in {numbering}")
+        elif code in used:
+            title = "boss" if code == boss else f"monster {code}"
+            monsters[key] = Monster(title, hp, atk, defence, gold, **SPECIALS[special])
+            legend[key] = monster_tile(key, title, boss=code == boss)
+            keys[code] = key
+    numbers.undefined(
+        used - keys.keys(),
+        lambda code: (
+            f"monster {code} is on the map, but not in the table of monsters"
+            if code >= first
+            else f"tile {code} is not defined in {numbering}"
+        ),
+    )
+    if boss in used and boss not in keys:  # said already: it must not also count as no boss
+        monsters["boss"] = Monster("boss", 1, 0, 0)
+        keys[boss], legend["boss"] = "boss", monster_tile("boss", "boss", boss=True)
+
+    floors = cut_floors([keys.get(code, ROAD) for code in codes], rows, columns)
+    portals, extra_stairs = join_stairs(floors)
+    for pos in extra_stairs:
+        numbers.problem(3 + (pos.floor * rows + pos.y) * columns + pos.x, second_stairs(pos))
+    hero = Hero.from_dict(dict(zip(HERO_STATS, stats, strict=True)))
+    game = Game(name, floors, legend, monsters, hero, Pos(floor, x, y), portals)
+    return numbers.checked(game, indices)
+
+
+def _tile(key: str, gains: dict[str, int], shop: list[int]) -> Tile:
+    if key in ITEMS:
+        name, stat = ITEMS[key]
+        return item_tile(name, {stat: gains[key]})
+    if key == SHOP:
+        price, step, *offers = shop
+        sells = {} if price == NO_SHOP else dict(zip(SHOP_STATS, offers, strict=True))
+        return shop_tile(price, step, sells)
+    return STOCK[key]

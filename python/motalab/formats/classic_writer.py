@@ -1,0 +1,130 @@
+"""Writes the classic text format, in the 2018 numbering."""
+
+from dataclasses import replace
+from itertools import count
+
+from motalab.formats import classic
+from motalab.formats.classic import BOSS, FIRST_MONSTER, HERO_STATS, ITEMS, SHOP, SHOP_STATS
+from motalab.formats.number_file import map_lines, number_line
+from motalab.formats.stock import DOWN, STOCK, UP
+from motalab.formats.writing import beyond_numbers, finished, plain_gain, plays_like, tiles_on_map
+from motalab.game import Game, Monster, Pos, Tile
+from motalab.game.tiles import ROAD, WALL, monster_tile, shop_tile
+
+_CODES = {key: code for code, key in classic.TILES_2018.items()}
+
+
+def write(game: Game) -> str:
+    """The game as text. Raises BadInputError, with the reasons, if the format cannot hold it."""
+    tables = _Tables(game)
+    stairs = tables.stairs()
+    rows = max(len(floor.rows) for floor in game.floors)
+    columns = max(len(floor.rows[0]) for floor in game.floors)
+    start = game.start
+
+    def code(pos: Pos) -> int:
+        return stairs.get(pos) or tables.codes.get(game.tile_id(pos), _CODES[WALL])
+
+    lines = [
+        number_line(len(game.floors)),
+        number_line(rows, columns),
+        "",
+        *map_lines(game, rows, columns, code),
+        number_line(*(tables.gains.get(slot, 0) for slot in ITEMS)),
+        "",
+        number_line(len(tables.monsters)),
+        *(number_line(code, *row) for code, row in sorted(tables.monsters.items())),
+        "",
+        number_line(*(tables.shop or [0] * 6)),
+        "",
+        number_line(*map(game.hero.get, HERO_STATS), start.floor, start.y, start.x),
+    ]
+    return finished(game, "classic", tables.reasons, lines, classic.read)
+
+
+class _Tables:
+    """Fits each tile into the format's fixed set, and notes what does not fit."""
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self.reasons = list(beyond_numbers(game, HERO_STATS))
+        self.codes: dict[str, int] = {}
+        self.gains: dict[str, int] = {}
+        self.monsters: dict[int, list[int]] = {}
+        self.shop: list[int] = []
+        if game.anywhere:
+            self.reasons.append("it has nothing that is on offer anywhere")
+        if game.play_on:
+            self.reasons.append("play cannot go on after the win")
+        tiles = tiles_on_map(game)
+        self._spare = (n for n in count(FIRST_MONSTER) if n != BOSS and str(n) not in tiles)
+        # Items that have a place of their own go first, and empty ones last, as any place will do.
+        for key in sorted(tiles, key=lambda k: (k not in ITEMS, plain_gain(tiles[k]) == ("", 0))):
+            self.codes[key] = self._code(key, tiles[key])
+
+    def _refuse(self, reason: str) -> int:
+        self.reasons.append(reason)
+        return 0
+
+    def _code(self, key: str, tile: Tile) -> int:
+        for stock in (ROAD, WALL, *"ybrgYBRG"):
+            if plays_like(tile, STOCK[stock]):
+                return _CODES[stock]
+        if gain := plain_gain(tile):
+            return self._item(key, tile, *gain)
+        if (kind := tile.ways[0].monster) is not None:
+            return self._monster(key, tile, kind)
+        return self._shop(tile)
+
+    def _item(self, key: str, tile: Tile, stat: str, amount: int) -> int:
+        slots = [slot for slot, (_, raises) in ITEMS.items() if stat in (raises, "")]
+        if not slots:
+            return self._refuse(f"it has no item like the {tile.name}")
+        for slot in sorted(slots, key=lambda slot: (slot != key, self.gains.get(slot) != amount)):
+            if self.gains.setdefault(slot, amount) == amount:
+                return _CODES[slot]
+        return self._refuse(f"it has room for {len(slots)} sizes of {stat.upper()} item")
+
+    def _monster(self, key: str, tile: Tile, kind: str) -> int:
+        monster = self.game.monsters[kind]
+        boss = tile.ways[0].ending is not None
+        if not plays_like(tile, monster_tile(kind, "", boss=boss)):
+            return self._refuse(f"its monsters can only be fought, unlike the {tile.name}")
+        row = [monster.hp, monster.atk, monster.def_, monster.gold]
+        plain = Monster(monster.name, monster.hp, monster.atk, monster.def_, monster.gold)
+        forms = [replace(plain, **special) for special in classic.SPECIALS]
+        if monster not in forms:
+            has = ", ".join(monster.specials() + ("experience",) * bool(monster.exp))
+            return self._refuse(f"no special of its ten describes the {monster.name} ({has})")
+        row.append(forms.index(monster))
+        keeps = key in map(str, range(FIRST_MONSTER, BOSS))
+        code = BOSS if boss else int(key) if keeps else next(self._spare)
+        if self.monsters.setdefault(code, row) != row:
+            return self._refuse("it has one kind of boss")
+        return code
+
+    def _shop(self, tile: Tile) -> int:
+        price, step = dict(tile.ways[0].cost).get("gold", 0), tile.ways[0].price_step
+        sells = {stat: n for way in tile.ways for stat, n in way.gain if stat in SHOP_STATS}
+        if not plays_like(tile, shop_tile(price, step, sells)):
+            return self._refuse(f"it has no tile like the {tile.name}")
+        shop = [price, step, *(sells.get(stat, 0) for stat in SHOP_STATS)]
+        if self.shop not in ([], shop):
+            return self._refuse("it has one kind of shop")
+        self.shop = shop
+        return _CODES[SHOP]
+
+    def stairs(self) -> dict[Pos, int]:
+        """The code of each portal's two cells."""
+        cells: dict[Pos, int] = {}
+        landings: dict[int, Pos] = {}
+        for low, high in map(sorted, self.game.portals):
+            if (
+                high.floor != low.floor + 1
+                or landings.setdefault(high.floor, high) != high
+                or cells.setdefault(low, _CODES[UP]) != _CODES[UP]
+                or cells.setdefault(high, _CODES[DOWN]) != _CODES[DOWN]
+                or any(self.codes[self.game.tile_id(pos)] != _CODES[ROAD] for pos in (low, high))
+            ):
+                self._refuse("its only portals are stairs to one open cell of the next floor")
+        return cells

@@ -1,0 +1,114 @@
+"""A digest of what affects play, and of nothing else."""
+
+import hashlib
+import json
+from dataclasses import fields
+
+from motalab.formats.contents import all_effects, live_ways, tile_counts
+from motalab.game import STATS, Game, Monster, Tile, Way
+from motalab.game.script import Effect, End, Expr, Holds, If, Op, Put, Rewrite, Set, Travel
+from motalab.game.tiles import GROUND, ROAD, WALL
+
+
+def fingerprint(game: Game) -> str:
+    """32 hex digits that are the same for one game in every format.
+
+    Names, ids, looks, walls round the edge and kinds that never come into play do not count.
+    """
+    text = json.dumps(_Canonical(game).whole(), separators=(",", ":"), sort_keys=True)
+    return hashlib.sha256(text.encode()).hexdigest()[:32]
+
+
+class _Canonical:
+    """A game as plain data, in which whatever scripts name is numbered by its first mention."""
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self.rewritten = {e.monster for e in all_effects(live_ways(game)) if isinstance(e, Rewrite)}
+        self.numbers: dict[tuple[str, str], int] = {}
+        self.mentioned: list[tuple[str, str]] = []
+
+    def whole(self) -> dict[str, object]:
+        game = self.game
+        wall = json.dumps(self.tile(GROUND[WALL]))
+        kinds = {wall: 0}
+        kind_of = {
+            key: kinds.setdefault(json.dumps(self.tile(game.legend[key])), len(kinds))
+            for key in tile_counts(game.floors)
+        }
+        passages = sorted(game.passages, key=lambda passage: (passage.source, passage.target))
+        return {
+            "cells": [(*pos, kind_of[key]) for pos, key in game.cells() if kind_of[key]],
+            "kinds": list(kinds),
+            "hero": {stat: n for stat, n in game.hero.as_dict().items() if n},
+            "start": game.start,
+            "portals": sorted({tuple(sorted(pair)) for pair in game.portals}),
+            "passages": [(p.source, p.target, self.expr(p.needs)) for p in passages],
+            "anywhere": [self.way(way) for way in game.anywhere],
+            "play_on": game.play_on,
+            "partial": bool(game.partial),
+            # Last, as the list grows with each definition that mentions something new.
+            "mentioned": [self.definition(*mention) for mention in self.mentioned],
+        }
+
+    def mention(self, sort: str, name: str) -> tuple[str, int]:
+        if (sort, name) not in self.numbers:
+            self.numbers[sort, name] = len(self.mentioned)
+            self.mentioned.append((sort, name))
+        return sort, self.numbers[sort, name]
+
+    def definition(self, sort: str, name: str) -> object:
+        if sort == "flag":
+            return self.game.flags.get(name, 0)
+        if sort == "put":
+            return self.tile(self.game.legend[name])
+        if sort == "monster" and name in self.game.monsters:
+            return _monster(self.game.monsters[name])
+        return None
+
+    def tile(self, tile: Tile) -> object:
+        return tile.passable, [self.way(way) for way in tile.ways]
+
+    def way(self, way: Way) -> object:
+        monster: object = None
+        if way.monster in self.rewritten:
+            monster = self.mention("monster", way.monster)
+        elif way.monster is not None:
+            monster = _monster(self.game.monsters[way.monster])
+        wins = None if way.ending is None else way.ending == self.game.goal
+        terms = (way.cost, way.price_step, way.gain, way.doubles, way.stays, wins)
+        script = [self.effect(effect) for effect in way.script]
+        return way.kind, way.option, self.expr(way.needs), monster, terms, script
+
+    def expr(self, expr: Expr) -> object:
+        if isinstance(expr, Op):
+            return expr.symbol, self.expr(expr.left), self.expr(expr.right)
+        if isinstance(expr, Holds):
+            at_first = self.game.tile_id(expr.pos) == expr.tile
+            return "holds", expr.pos, self.identity(expr.tile), at_first
+        return expr if isinstance(expr, int) or expr in STATS else self.mention("flag", expr)
+
+    def identity(self, tile: str) -> object:
+        return ROAD if tile == ROAD else self.mention("tile", tile)
+
+    def effect(self, effect: Effect) -> object:
+        match effect:
+            case Set(name, value):
+                return "set", self.expr(name), self.expr(value)
+            case Put(pos, tile):
+                return "put", pos, self.identity(tile), self.mention("put", tile)
+            case Rewrite(monster, number, value):
+                return "rewrite", self.mention("monster", monster), number, value
+            case Travel(pos):
+                return "travel", pos
+            case End(ending):
+                return "end", ending == self.game.goal
+            case If(condition, then, otherwise):
+                branches = [[self.effect(e) for e in branch] for branch in (then, otherwise)]
+                return "if", self.expr(condition), branches
+
+
+def _monster(monster: Monster) -> dict[str, str]:
+    """Defaults are left out, so that a new special changes no fingerprint."""
+    values = ((field, getattr(monster, field.name)) for field in fields(Monster)[1:])
+    return {field.name: str(value) for field, value in values if value != field.default}

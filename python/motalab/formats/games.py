@@ -1,0 +1,145 @@
+"""The registry of game formats, and the way from a path or a name to a game."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from pathlib import Path, PurePath
+
+from motalab.formats import classic, classic_writer, contest
+from motalab.formats.checks import check_game
+from motalab.formats.text import MAX_BYTES, quoted, read_text
+from motalab.game import BadInputError, Game
+
+
+@dataclass(frozen=True, slots=True)
+class GameFormat:
+    """One way to store a game in a file."""
+
+    extension: str
+    fits: Callable[[str], bool]  # whether a text looks like this format
+    read: Callable[[str, str, str], Game]  # the text, its source for messages, the game's name
+    write: Callable[[Game], str] | None
+
+
+FILE_FORMATS = {
+    "contest": GameFormat(".mt", contest.fits, contest.read, None),
+    "classic": GameFormat(".txt", lambda text: True, classic.read, classic_writer.write),
+}
+"""In the order in which a text is tried."""
+
+PROJECT = "mota-js"
+"""The one format that is a folder."""
+
+GAME_FORMATS = (*sorted(FILE_FORMATS), PROJECT)
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+FLOORS = _PACKAGE / "floors" if (_PACKAGE / "floors").is_dir() else _PACKAGE.parents[1] / "floors"
+"""Our own games: inside an installed package, or at the root of a checkout."""
+
+
+def load_game(
+    source: str | Path, *, format: str | None = None, hp: int | None = None, goal: str | None = None
+) -> Game:
+    """The game at a path, or one of `own_floors` by its name.
+
+    `hp` replaces the starting HP, and `goal` chooses the ending that wins.
+    Raises BadInputError with all of the file's problems.
+    """
+    path = _locate(source)
+    if path.is_dir():
+        game = _read_project(path, format)
+    else:
+        game = parse_game(read_text(path), str(source if path == Path(source) else path), format)
+    if goal is not None:
+        game = check_game(replace(game, goal=goal), str(source))
+    return game if hp is None else game.with_hp(hp)
+
+
+def parse_game(text: str, name: str, format: str | None = None) -> Game:
+    """The game in `text`. `name` is its file's, for messages and for the extension."""
+    if len(text) > MAX_BYTES:
+        raise BadInputError(name, f"it is larger than the limit of {MAX_BYTES >> 20} MB")
+    if "\0" in text:
+        raise BadInputError(name, "it is not UTF-8 text: save it as plain text, in UTF-8")
+    text = text.removeprefix("\N{BYTE ORDER MARK}")
+    if format is None:
+        format = format_of(name)
+        if format in (None, "classic"):  # any file may be saved as .txt
+            format = next(key for key, entry in FILE_FORMATS.items() if entry.fits(text))
+    return _file_format(format, name).read(text, name, PurePath(name).stem)
+
+
+def dump_game(game: Game, format: str) -> str:
+    """The game as text. Raises BadInputError, with the reasons, if the format cannot hold it."""
+    write = _file_format(format, game.name).write
+    if write is None:
+        raise BadInputError(game.name, f"the {format} format cannot be written")
+    return write(check_game(game))
+
+
+def format_of(path: str | Path) -> str | None:
+    """The format that a file's extension stands for."""
+    extension = PurePath(path).suffix.lower()
+    return next((key for key, entry in FILE_FORMATS.items() if entry.extension == extension), None)
+
+
+def own_floors() -> dict[str, Path]:
+    """Our own games by name. One in a subfolder has a name like "folder/game"."""
+    paths = sorted(_games_in(FLOORS), key=lambda path: len(path.parts))
+    return {path.relative_to(FLOORS).with_suffix("").as_posix(): path for path in paths}
+
+
+def game_files(paths: Iterable[str | Path]) -> list[str]:
+    """Sources for `load_game`: a folder, ours too, gives way to its games; the rest stay."""
+    sources: list[str] = []
+    for source in paths:
+        path = Path(source) if os.path.lexists(source) else FLOORS / source
+        if not os.path.isdir(path) or _is_project(path):  # noqa: PTH112 - it never raises
+            sources.append(str(source))
+        elif games := list(_games_in(path)):
+            sources += map(str, games)
+        else:
+            extensions = ", ".join(entry.extension for entry in FILE_FORMATS.values())
+            raise BadInputError(str(source), f"the folder holds no game ({extensions})")
+    return sources
+
+
+def _file_format(format: str | None, source: str) -> GameFormat:
+    if format not in FILE_FORMATS:
+        known = ", ".join(sorted(FILE_FORMATS))
+        raise BadInputError(source, f"{quoted(format)} is not a format of game file: use {known}")
+    return FILE_FORMATS[format]
+
+
+def _locate(source: str | Path) -> Path:
+    if os.path.lexists(source):
+        return Path(source)
+    ours = own_floors()
+    if str(source) in ours:
+        return ours[str(source)]
+    close = get_close_matches(str(source), ours, n=1)
+    hint = f"; did you mean {close[0]}?" if close else ", and none of our games has that name"
+    raise BadInputError(str(source), f"there is no such file{hint}")
+
+
+def _is_project(folder: Path) -> bool:
+    return any((root / "data.js").is_file() for root in (folder, folder / "project"))
+
+
+def _read_project(folder: Path, format: str | None) -> Game:
+    if format not in (None, PROJECT) or not (format or _is_project(folder)):
+        raise BadInputError(str(folder), "it is a folder, and one game is needed here")
+    raise BadInputError(str(folder), "mota-js projects cannot be read yet")
+
+
+def _games_in(folder: Path) -> Iterator[Path]:
+    for path in sorted(folder.iterdir()):
+        if path.name.startswith("."):
+            continue
+        if not path.is_dir():
+            yield from [path] if format_of(path) else []
+        elif _is_project(path):
+            yield path
+        elif not path.is_symlink():
+            yield from _games_in(path)

@@ -1,0 +1,73 @@
+"""What is legal in a game, but probably not what its author meant."""
+
+from collections.abc import Iterator
+
+from motalab.formats.contents import all_effects, endings, tile_counts
+from motalab.formats.text import printable
+from motalab.game import Game, Kind, Look, Pos, Tile, Way
+
+_EMPTY_ITEM = (Way(Kind.ITEM),)
+
+
+def game_warnings(game: Game) -> list[str]:
+    """A line for each suspect thing in a game that has passed its checks."""
+    counts = tile_counts(game.floors)
+    found = [*_useless(game, counts), *_dead_stairs(game, counts), *_walled_in(game, counts)]
+    return [printable(warning) for warning in found]
+
+
+def _cells(game: Game, tiles: set[str]) -> Iterator[Pos]:
+    for number, floor in enumerate(game.floors):
+        for y, row in enumerate(floor.rows):
+            if not tiles.isdisjoint(row):
+                yield from (Pos(number, x, y) for x, tile in enumerate(row) if tile in tiles)
+
+
+def _useless(game: Game, counts: dict[str, int]) -> Iterator[str]:
+    for key, count in counts.items():
+        if fault := _fault(game, game.legend[key]):
+            more = f", as do {count - 1} more" if count > 1 else ""
+            yield f"the {game.legend[key].name} at {next(_cells(game, {key}))} {fault}{more}"
+
+
+def _fault(game: Game, tile: Tile) -> str | None:
+    if tile.look is Look.SHOP and tile.passable and not tile.ways:
+        return "sells nothing"
+    if tile.look is Look.ITEM and tile.ways == _EMPTY_ITEM and not _has_events(game):
+        return "gives 0"
+    return None
+
+
+def _has_events(game: Game) -> bool:
+    """Scripts can make an empty item count, and bring a goal within reach."""
+    return bool(game.passages) or any(all_effects(game.ways()))
+
+
+def _dead_stairs(game: Game, counts: dict[str, int]) -> Iterator[str]:
+    stairs = {
+        key
+        for key in counts
+        if (tile := game.legend[key]).look in (Look.UP, Look.DOWN) and not tile.ways
+    }
+    joined = {pos for pair in game.portals for pos in pair} | {p.source for p in game.passages}
+    for pos in _cells(game, stairs) if stairs else ():
+        if pos not in joined:
+            yield f"the stairs at {pos} lead nowhere"
+
+
+def _walled_in(game: Game, counts: dict[str, int]) -> Iterator[str]:
+    if _has_events(game) or game.goal in endings(game.anywhere):
+        return
+    legend, grid = game.legend, game.grid
+    clearable = {
+        key
+        for key in counts
+        if legend[key].passable or any(not way.stays for way in legend[key].ways)
+    }
+    goals = {key for key in counts if any(way.ending == game.goal for way in legend[key].ways)}
+    ground = grid.mask(map(grid.cell, _cells(game, clearable)))
+    reach = grid.around(grid.flood(1 << grid.cell(game.start), ground))
+    cells = list(_cells(game, goals))
+    if cells and not reach & grid.mask(map(grid.cell, cells)):
+        name = legend[game.tile_id(cells[0])].name
+        yield f"the {name} at {cells[0]} is out of reach, even with every obstacle removed"
