@@ -1,0 +1,113 @@
+"""The value of a state: the best score that can still be reached from it."""
+
+import math
+import threading
+from dataclasses import dataclass, replace
+
+from motalab import solver
+from motalab.game import Action, Game, IllegalActionError, Route, State, Step
+from motalab.solver.result import Limits, Stop
+
+_MOST_CACHED = 100_000
+
+
+@dataclass(frozen=True, slots=True)
+class Value:
+    """What is known of a state's value. It is proven only if `exact`."""
+
+    low: int = 0  # the score of a known win; 0 without one
+    high: float = math.inf  # no play scores more; 0 if none wins
+    route: Route = ()  # from the state; it scores `low`
+
+    @property
+    def exact(self) -> bool:
+        """Whether `hp` is proven. If not, a limit ended the search."""
+        return self.low == self.high
+
+    @property
+    def hp(self) -> int | None:
+        """The best known score; None without a win."""
+        return self.low or None
+
+    @property
+    def upper_bound(self) -> int | None:
+        """No play scores more. None if no play wins, or if no bound is known."""
+        return int(self.high) if 0 < self.high < math.inf else None
+
+
+class Values:
+    """Finds values and remembers the proven ones. Keep one for all the episodes of a game.
+
+    States are told apart by their `Game` object, so load the game once. Threads may share it.
+    Ctrl-C, or setting `cancel`, raises KeyboardInterrupt from a search.
+    """
+
+    def __init__(self, limits: Limits | None = None, cancel: threading.Event | None = None) -> None:
+        self.limits = limits or Limits()
+        self._cancel = cancel
+        self._proven: dict[State, Value] = {}
+
+    def of(
+        self, game: Game | State, known: Value | None = None, *, seconds: float | None = None
+    ) -> Value:
+        """The value of a state. `known` saves work, and `seconds` replaces the time limit."""
+        state = State.start(game)
+        if state.over:
+            score = state.hero.hp if state.won else 0
+            return Value(score, score)
+        if (found := self._proven.get(state)) is None:
+            found = known or Value()
+            if not found.exact:
+                found = self._search(state, found, seconds or self.limits.seconds)
+            if found.exact:
+                if len(self._proven) >= _MOST_CACHED:
+                    self._proven.clear()
+                self._proven[state] = found
+        return found
+
+    def _search(self, state: State, known: Value, seconds: float) -> Value:
+        limits = replace(self.limits, seconds=seconds)
+        solution = solver.solve(state, limits, improve=known.route, cancel=self._cancel)
+        if solution.stopped is Stop.INTERRUPT:
+            raise KeyboardInterrupt
+        low = solution.hp or 0
+        high = min(known.high, low if solution.proven else solution.upper_bound or math.inf)
+        if max(low, known.low) > high:
+            raise RuntimeError(f"internal error: a route beats the proven bound at {state}")
+        return Value(low, high, solution.route) if low > known.low else replace(known, high=high)
+
+    def later(self, state: State, earlier: Value) -> Value:
+        """What the value of an `earlier` state of the same play says of `state`, with no search.
+
+        Values never rise, and the rest of the earlier best route often still reaches its score.
+        """
+        if (found := self._proven.get(state)) is not None:
+            return found
+        steps = []
+        for step in earlier.route:
+            try:
+                action = state.find(step.pos, step.kind, step.option)
+                state = state.play(action)
+            except IllegalActionError:
+                continue  # most often, it has been played already
+            steps.append(Step.of(action, state))
+        if not state.won:
+            return Value(high=earlier.high)
+        return Value(state.hero.hp, earlier.high, tuple(steps))
+
+    def of_actions(self, game: Game | State) -> dict[Action, Value]:
+        """The value after each legal action."""
+        state = State.start(game)
+        before = self.of(state)
+        afters = {action: state.apply(action) for action in state.actions()}
+        return {action: self.of(to, self.later(to, before)) for action, to in afters.items()}
+
+
+def value(game: Game | State, limits: Limits | None = None) -> Value:
+    """The best score that can be reached from a state, with a route that reaches it."""
+    return Values(limits).of(game)
+
+
+def action_values(game: Game | State, limits: Limits | None = None) -> dict[Action, Value]:
+    """The value after each legal action of a state."""
+    return Values(limits).of_actions(game)

@@ -1,0 +1,86 @@
+"""The one registry of route formats: reading plays a route, and writing replays it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from motalab.formats.json_route import is_json_route, read_json_route, write_json_route
+from motalab.formats.playback import Pickups, PlayedRoute
+from motalab.formats.printout import is_printout, read_printout
+from motalab.formats.text import quoted, read_text
+from motalab.formats.typed_route import read_typed_route
+from motalab.game import BadInputError, Game, Route, State
+
+
+@dataclass(frozen=True, slots=True)
+class RouteFormat:
+    """How one format is told, read and written."""
+
+    suffix: str | None  # the extension that stands for it
+    matches: Callable[[str], bool]  # whether a text looks like it
+    read: Callable[[State, str, str, Pickups | None], PlayedRoute]  # start, text, source, pick-ups
+    write: Callable[[State, Route], str] | None = None
+
+
+ROUTE_FORMATS = {
+    "json": RouteFormat(".json", is_json_route, read_json_route, write_json_route),
+    "printout": RouteFormat(None, is_printout, read_printout),
+    "typed": RouteFormat(None, lambda _: True, read_typed_route),
+}
+"""By name. Where no extension tells the format, the first that matches is taken."""
+
+
+def load_route(
+    game: Game | State, path: str | Path, *, format: str | None = None, pickups: str | None = None
+) -> PlayedRoute:
+    """`parse_route` for a file."""
+    return parse_route(game, read_text(Path(path)), str(path), format=format, pickups=pickups)
+
+
+def parse_route(
+    game: Game | State,
+    text: str,
+    source: str = "route",
+    *,
+    format: str | None = None,
+    pickups: str | None = None,
+) -> PlayedRoute:
+    """Play the route in `text` as far as the rules allow.
+
+    An illegal route is a result. BadInputError is for text that is empty, cut off or no route.
+    `source` names the text in messages, and its extension may tell the format.
+    """
+    text = text.removeprefix("\ufeff")
+    if not text.strip():
+        raise BadInputError(source, "it is empty")
+    if "\0" in text:
+        raise BadInputError(source, "it is not UTF-8 text; save it as UTF-8")
+    name = format or _by_suffix(source)
+    name = name or next(name for name, entry in ROUTE_FORMATS.items() if entry.matches(text))
+    if name not in ROUTE_FORMATS:
+        known = ", ".join(ROUTE_FORMATS)
+        raise BadInputError(source, f"{quoted(name)} is none of the route formats {known}")
+    chosen = None if pickups is None else Pickups(pickups)
+    return ROUTE_FORMATS[name].read(State.start(game), text, source, chosen)
+
+
+def dump_route(game: Game | State, route: Route, format: str = "json") -> str:
+    """The text of `route` in a format that can be written."""
+    entry = ROUTE_FORMATS.get(format)
+    if entry is None or entry.write is None:
+        raise BadInputError(format, "routes cannot be written in this format")
+    return entry.write(State.start(game), route)
+
+
+def route_format_for(path: str | Path) -> str:
+    """The format in which a route is written to `path`, by its extension."""
+    name = _by_suffix(path)
+    if name is None or ROUTE_FORMATS[name].write is None:
+        suffixes = ", ".join(f.suffix for f in ROUTE_FORMATS.values() if f.suffix and f.write)
+        raise BadInputError(str(path), f"a route file's name must end in one of {suffixes}")
+    return name
+
+
+def _by_suffix(path: str | Path) -> str | None:
+    suffix = Path(path).suffix.lower()
+    return next((name for name, entry in ROUTE_FORMATS.items() if entry.suffix == suffix), None)
