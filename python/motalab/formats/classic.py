@@ -27,12 +27,18 @@ ITEMS = {
 _COMMON = {0: ROAD, 1: WALL, 40: SHOP, 81: "Y", 82: "B", 83: "R", 87: UP, 88: DOWN}
 TILES_2018 = {
     **_COMMON,
-    21: "y", 22: "b", 23: "r", 24: "g", 84: "G",
+    21: "y",
+    22: "b",
+    23: "r",
+    24: "g",
+    84: "G",
     **dict(zip((27, 28, 29, 31, 32, 34, 33, 35, 36), ITEMS, strict=True)),
 }
 TILES_2017 = {
     **_COMMON,
-    15: "y", 16: "b", 17: "r",
+    15: "y",
+    16: "b",
+    17: "r",
     **dict(zip((11, 12, 13, 18, 19, 20, 21, 22, 23), ITEMS, strict=True)),
 }
 FIRST_MONSTER, BOSS = 201, 299

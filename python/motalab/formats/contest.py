@@ -91,7 +91,7 @@ def read(text: str, source: str, name: str) -> Game:
             numbers.problem(at + 4, f"the flags {flags} are more than 255")
         if code in used:
             key = str(code)
-            monsters[key] = monster = _monster(f"monster {code}", row, flags)
+            monsters[key] = monster = flagged_monster(f"monster {code}", row, flags)
             tiles[code] = key, monster_tile(key, monster.name, bombable=not flags & BOMB_PROOF)
             indices["monsters", key] = at
     numbers.undefined(
@@ -117,7 +117,8 @@ def read(text: str, source: str, name: str) -> Game:
     return numbers.checked(game, indices)
 
 
-def _monster(name: str, row: list[int], flags: int) -> Monster:
+def flagged_monster(name: str, row: list[int], flags: int) -> Monster:
+    """The monster with this HP, ATK, DEF and gold, and the specials that `flags` stands for."""
     hp, atk, defence, gold = row
     return Monster(
         name,

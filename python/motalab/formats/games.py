@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from pathlib import Path, PurePath
 
-from motalab.formats import classic, classic_writer, contest
+from motalab.formats import classic, classic_writer, contest, contest_writer, toml_game, toml_writer
 from motalab.formats.checks import check_game
 from motalab.formats.text import MAX_BYTES, quoted, read_text
 from motalab.game import BadInputError, Game
@@ -19,11 +19,12 @@ class GameFormat:
     extension: str
     fits: Callable[[str], bool]  # whether a text looks like this format
     read: Callable[[str, str, str], Game]  # the text, its source for messages, the game's name
-    write: Callable[[Game], str] | None
+    write: Callable[[Game], str]
 
 
 FILE_FORMATS = {
-    "contest": GameFormat(".mt", contest.fits, contest.read, None),
+    "toml": GameFormat(".toml", toml_game.fits, toml_game.read, toml_writer.write),
+    "contest": GameFormat(".mt", contest.fits, contest.read, contest_writer.write),
     "classic": GameFormat(".txt", lambda text: True, classic.read, classic_writer.write),
 }
 """In the order in which a text is tried."""
@@ -72,10 +73,7 @@ def parse_game(text: str, name: str, format: str | None = None) -> Game:
 
 def dump_game(game: Game, format: str) -> str:
     """The game as text. Raises BadInputError, with the reasons, if the format cannot hold it."""
-    write = _file_format(format, game.name).write
-    if write is None:
-        raise BadInputError(game.name, f"the {format} format cannot be written")
-    return write(check_game(game))
+    return _file_format(format, game.name).write(check_game(game))
 
 
 def format_of(path: str | Path) -> str | None:

@@ -1,0 +1,96 @@
+"""A short symbol for each tile, and a few words on what it does."""
+
+import re
+from collections import Counter
+
+from motalab.formats.stock import DOWN, STOCK, UP
+from motalab.formats.text import printable
+from motalab.formats.writing import plays_like
+from motalab.game import Game, Kind, Look, State, Tile, Way
+from motalab.game.hero import Amounts, describe
+from motalab.game.tiles import ROAD, WALL
+
+HERO = "@"
+RESERVED = {".": ROAD, "#": WALL, HERO: ROAD}
+
+_SHORT = re.compile(r"(?![.#@])[!#-&(-\[\]-~]{1,3}")  # ASCII, without quotes or backslash
+_BY_STAT = {"hp": "h", "atk": "a", "def": "d", "mdef": "m", "gold": "c"}
+_BY_LOOK = {
+    Look.ROAD: "_",
+    Look.WALL: "X",
+    Look.ITEM: "i",
+    Look.DOOR: "+",
+    Look.MONSTER: "M",
+    Look.SHOP: "$",
+    Look.PERSON: "P",
+    Look.UP: UP,
+    Look.DOWN: DOWN,
+    Look.GOAL: "F",
+}
+
+
+def symbols(game: Game) -> dict[str, str]:
+    """A different symbol for each tile id: the id itself if it is short and says something."""
+    chosen = {ROAD: ".", WALL: "#"}
+    for key, tile in game.legend.items():
+        if _SHORT.fullmatch(key) and (tile.look is Look.MONSTER or not key.isdigit()):
+            chosen[key] = key
+    taken = set(chosen.values())
+    used: Counter[str] = Counter()
+    for key, tile in game.legend.items():
+        if key not in chosen:
+            symbol = stem = _stem(tile)
+            while symbol in taken:
+                used[stem] += 1
+                symbol = f"{stem}{used[stem] + 1}"
+            chosen[key] = symbol
+            taken.add(symbol)
+    return chosen
+
+
+def _stem(tile: Tile) -> str:
+    for symbol, stock in STOCK.items():
+        if stock.ways and plays_like(tile, stock):
+            return symbol
+    if tile.look is Look.ITEM and len(tile.ways) == 1 and len(gain := tile.ways[0].gain) == 1:
+        return _BY_STAT.get(gain[0][0], "i")
+    return _BY_LOOK[tile.look]
+
+
+def is_scenery(tile: Tile) -> bool:
+    """Whether a tile is just road or wall, whatever it is called."""
+    return not tile.ways and tile.look in (Look.ROAD, Look.WALL)
+
+
+def describe_tile(state: State, tile: Tile) -> str:
+    """The tile's name, and what its ways cost and give at this moment."""
+    return printable(
+        f"{tile.name}: {does}" if (does := describe_ways(state, tile.ways)) else tile.name
+    )
+
+
+def describe_ways(state: State, ways: tuple[Way, ...]) -> str:
+    """Such as "+4 ATK for 20 gold, or +5 DEF for 20 gold"."""
+    return ", or ".join(dict.fromkeys(filter(None, (_way(state, way) for way in ways))))
+
+
+def _way(state: State, way: Way) -> str:
+    parts = []
+    if way.monster is not None:
+        monster = state.board.monsters[way.monster]
+        numbers = f"{monster.hp} HP, {monster.atk} ATK, {monster.def_} DEF"
+        parts.append(", ".join((numbers, *monster.specials())))
+    if gain := state.gain(way):
+        parts.append(_listed(gain, "+"))
+    if cost := state.cost(way):
+        parts.append(f"{'for' if gain else 'uses'} {_listed(cost, '')}")
+    if way.script and way.kind is not Kind.STAIRS:
+        parts.append("(an event)")
+    if way.ending:
+        parts.append("(wins)" if way.ending == state.game.goal else "(ends the game)")
+    return " ".join(parts)
+
+
+def _listed(numbers: Amounts, sign: str) -> str:
+    words = (describe(stat, amount) for stat, amount in numbers)
+    return " and ".join(sign + text if text[0].isdigit() else text for text in words)

@@ -1,0 +1,258 @@
+"""Reads our own format: drawn maps and a legend, in TOML."""
+
+import re
+from dataclasses import fields
+from fractions import Fraction
+from typing import Any
+
+from motalab.formats.checks import game_problems
+from motalab.formats.script_text import ScriptError, parse_condition, parse_script
+from motalab.formats.stock import STOCK, join_stairs, second_stairs
+from motalab.formats.symbols import HERO, RESERVED
+from motalab.formats.text import quoted
+from motalab.formats.toml_table import Document, Table
+from motalab.game import Floor, Game, Hero, Kind, Look, Monster, Passage, Pos, Tile, Way
+from motalab.game.hero import amounts
+from motalab.game.script import Expr, Script
+from motalab.game.tiles import (
+    GROUND,
+    ROAD,
+    WIN,
+    item_tile,
+    monster_tile,
+    shop_tile,
+    white_gem_tile,
+)
+
+VERSION = 1
+MONSTER_KEYS = {field.name.rstrip("_"): field for field in fields(Monster)[1:]}
+
+_SIGN = re.compile(r"^[ \t]*(?:\[\[floors\]\]|\[hero\]|(?:version|hero|map) *=)", re.I | re.M)
+_SHARE = re.compile(r"-?(?:\d{1,10}(?:/[1-9]\d{0,9})?|\d?\.\d{1,9})")
+
+
+def fits(text: str) -> bool:
+    """Whether `text` looks like a game in this format."""
+    return bool(_SIGN.search(text))
+
+
+def read(text: str, source: str, name: str) -> Game:
+    """The game in `text`. Raises BadInputError with all of its problems."""
+    document = Document(text, source)
+    root, problems = document.root, document.problems
+    if root.raw("version") is None:
+        problems.add(1, f"it must begin with  version = {VERSION}")
+    elif (version := root.get("version", VERSION)) != VERSION:
+        root.problem("version", f"this motalab reads version {VERSION}, not {version}")
+        problems.refuse()
+    reader = _Reader(root)
+    game = reader.game(name)
+    root.close()
+    symbols = {key: symbol for symbol, key in reader.ids.items()}
+    for (part, key), cause in game_problems(game):
+        path = (part, key)
+        if part == "legend" or (part == "monsters" and key in reader.inline):
+            path = ("legend", symbols.get(key, key))
+        problems.add(document.line(path), cause)
+    if problems:
+        problems.refuse()
+    return game
+
+
+class _Reader:
+    def __init__(self, root: Table) -> None:
+        self.root = root
+        self.ids = {**RESERVED}  # by symbol
+        self.legend = {**GROUND}
+        self.monsters: dict[str, Monster] = {}
+        self.inline: set[str] = set()  # the monsters that the legend defines
+        self.maps: list[tuple[Table, list[int]]] = []  # each with its rows' lines in the string
+        self.starts: list[Pos] = []
+
+    def game(self, name: str) -> Game:
+        root = self.root
+        for key, table in root.entries("monsters"):
+            self.monsters[key] = _monster(table, key)
+        self._name_tiles()
+        for symbol, table in root.entries("legend"):
+            table.get("id", "")
+            tile = self._tile(table, self.ids[symbol])
+            self.legend.setdefault(self.ids[symbol], tile)
+        floors = tuple(map(self._floor, root.tables("floors")))
+        flags = root.table("flags")
+        return Game(
+            name=root.get("name", name),
+            floors=floors,
+            legend=self.legend,
+            monsters=self.monsters,
+            hero=Hero.from_dict(root.stats("hero")),
+            start=self._start(floors),
+            portals=self._portals(floors),
+            passages=tuple(map(self._passage, root.tables("passages"))),
+            anywhere=tuple(map(self._way, root.tables("anywhere"))),
+            flags={key: flags.typed(key, value, 0) for key, value in flags.values.items()},
+            goal=root.get("goal", WIN),
+            play_on=root.get("play_on", False),
+            partial=root.get("partial", ""),
+        )
+
+    def _name_tiles(self) -> None:
+        """Give every symbol its id first, as a script may name a tile that comes later."""
+        legend = self.root.table("legend")
+        taken = set(GROUND)
+        for symbol, entry in legend.values.items():
+            key = str(entry.get("id", symbol)) if isinstance(entry, dict) else symbol
+            if symbol in RESERVED or symbol.split() != [symbol]:
+                legend.problem(symbol, "a symbol has no spaces, and is none of . # @")
+            elif key in taken:
+                legend.problem(symbol, f"another tile has the id {quoted(key)}")
+            taken.add(key)
+            self.ids.setdefault(symbol, key)
+
+    def _tile_id(self, symbol: str) -> str:
+        """The id behind a symbol. One that means nothing is returned as it is."""
+        if symbol not in self.ids and symbol in STOCK and symbol not in self.ids.values():
+            self.ids[symbol], self.legend[symbol] = symbol, STOCK[symbol]
+        return self.ids.get(symbol, symbol)
+
+    def _tile(self, table: Table, key: str) -> Tile:
+        if "ways" in table or "look" in table:
+            ways = tuple(map(self._way, table.tables("ways")))
+            look = table.choice("look", Look.PERSON)
+            return Tile(table.get("name", look.value), look, ways, table.get("passable", False))
+        if "gain" in table:
+            gain = table.stats("gain")
+            return item_tile(table.get("name", "potion" if gain["hp"] else "item"), gain)
+        if "choice" in table:
+            return white_gem_tile(table.get("name", "white gem"), table.stats("choice"))
+        if "sells" in table:
+            price, step = table.get("price", 1, required=True), table.get("step", 0)
+            shop = shop_tile(price, step, table.stats("sells"), doubles=table.get("doubles", False))
+            return Tile(table.get("name", shop.name), shop.look, shop.ways, shop.passable)
+        if "monster" in table or any(number in table for number in MONSTER_KEYS):
+            return self._monster_tile(table, key)
+        table.problem(None, "a tile needs one of gain, hp, monster, sells, choice, ways or look")
+        return Tile(table.get("name", key), Look.ROAD, passable=True)
+
+    def _monster_tile(self, table: Table, key: str) -> Tile:
+        kind = table.get("monster", key)
+        if "monster" not in table:
+            if kind in self.monsters:
+                table.problem(None, f"the monster {quoted(kind)} is defined twice")
+            self.monsters[kind] = _monster(table, key)
+            self.inline.add(kind)
+        name = table.get("name", self.monsters[kind].name if kind in self.monsters else kind)
+        boss, bombable = table.get("boss", False), table.get("bombable", False)
+        return monster_tile(kind, name, boss=boss, bombable=bombable)
+
+    def _way(self, table: Table) -> Way:
+        return Way(
+            kind=table.choice("kind", Kind.TALK, required=True),
+            option=table.get("option", ""),
+            needs=self._needs(table),
+            cost=amounts(table.stats("cost")),
+            price_step=table.get("price_step", 0),
+            monster=table.get("monster", "") if "monster" in table else None,
+            gain=amounts(table.stats("gain")),
+            doubles=table.get("doubles", False),
+            stays=table.get("stays", False),
+            ending=table.get("ending", "") or None,
+            script=self._script(table),
+        )
+
+    def _needs(self, table: Table) -> Expr:
+        try:
+            return parse_condition(table.get("needs", "1"), self._tile_id)
+        except ScriptError as error:
+            table.problem("needs", str(error), error.line)
+            return 1
+
+    def _script(self, table: Table) -> Script:
+        try:
+            return parse_script(table.get("script", ""), self._tile_id)
+        except ScriptError as error:
+            table.problem("script", str(error), error.line)
+            return ()
+
+    def _passage(self, table: Table) -> Passage:
+        source, target = (table.pos(key, table.raw(key)) for key in ("from", "to"))
+        return Passage(source, target, self._needs(table))
+
+    def _floor(self, table: Table) -> Floor:
+        drawn = table.get("map", ".", required=True).split("\n")
+        lines = {offset: words for offset, line in enumerate(drawn) if (words := line.split())}
+        if all(len(words) == 1 for words in lines.values()):  # no spaces: a character a cell
+            lines = {n: w if w[0] in self.ids else list(w[0]) for n, w in lines.items()}
+        lengths = sorted(map(len, lines.values()))
+        width = lengths[len(lengths) // 2] if lengths else 0
+        rows = []
+        for y, (offset, symbols) in enumerate(lines.items()):
+            if len(symbols) != width:
+                table.problem("map", f"this row has {len(symbols)} tiles, not {width}", offset)
+            for symbol in dict.fromkeys(symbols):
+                self._tile_id(symbol)
+                if symbol not in self.ids:
+                    table.problem("map", f"{quoted(symbol)} is not in the legend", offset)
+            self.starts += (Pos(len(self.maps), x, y) for x, s in enumerate(symbols) if s == HERO)
+            rows.append(tuple(self.ids.get(symbol, ROAD) for symbol in symbols))
+        self.maps.append((table, list(lines)))
+        return Floor(_squared(rows), table.get("name", ""))
+
+    def _map_problem(self, pos: Pos, cause: str) -> None:
+        table, offsets = self.maps[pos.floor]
+        table.problem("map", cause, offsets[pos.y])
+
+    def _start(self, floors: tuple[Floor, ...]) -> Pos:
+        stated = self.root.raw("start")
+        starts = self.starts if stated is None else [self.root.pos("start", stated), *self.starts]
+        for extra in starts[1:]:
+            self._map_problem(extra, f"the hero already starts at {starts[0]}")
+        if starts:
+            return starts[0]
+        self.root.problem(None, "there is no hero: draw an @, or give  start = [floor, x, y]")
+        roads = (
+            Pos(number, row.index(ROAD), y)
+            for number, floor in enumerate(floors)
+            for y, row in enumerate(floor.rows)
+            if ROAD in row
+        )
+        return next(roads, Pos(0, 0, 0))
+
+    def _portals(self, floors: tuple[Floor, ...]) -> tuple[tuple[Pos, Pos], ...]:
+        root = self.root
+        if root.raw("portals") is None:
+            joined, extra_stairs = join_stairs(floors)
+            for pos in extra_stairs:
+                self._map_problem(pos, f"{second_stairs(pos)}; list the pairs under portals")
+            return joined
+        portals = []
+        pairs: list[object] = root.get("portals", [])
+        for pair in pairs:
+            if isinstance(pair, list) and len(pair) == 2:
+                portals.append((root.pos("portals", pair[0]), root.pos("portals", pair[1])))
+            else:
+                root.problem("portals", f"{quoted(pair)} is not a pair of positions")
+        return tuple(portals)
+
+
+def _squared(rows: list[tuple[str, ...]]) -> tuple[tuple[str, ...], ...]:
+    """Ragged rows have been reported. Padded, they let the other checks run, if that is cheap."""
+    width = max(map(len, rows), default=0)
+    if width * len(rows) > 2 * sum(map(len, rows)):
+        return tuple(rows)
+    return tuple(row + (ROAD,) * (width - len(row)) for row in rows)
+
+
+def _monster(table: Table, key: str) -> Monster:
+    numbers: dict[str, Any] = {}
+    for name, field in MONSTER_KEYS.items():
+        if name in ("hp", "atk", "def"):
+            numbers[field.name] = table.get(name, 1, required=True)
+        elif name != "drain":
+            numbers[field.name] = table.get(name, field.default)
+    drain = table.raw("drain")
+    if _SHARE.fullmatch(str(drain)):
+        numbers["drain"] = Fraction(str(drain))
+    elif drain is not None:
+        table.problem("drain", f'{quoted(drain)} is not a share of the HP, such as "1/4" or 0.25')
+    return Monster(table.get("name", f"monster {key}"), **numbers)

@@ -1,0 +1,156 @@
+"""Writes our own format, which holds any game exactly."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import fields, replace
+from fractions import Fraction
+
+from motalab.formats.contents import tile_counts
+from motalab.formats.script_text import condition_text, script_lines, string_text
+from motalab.formats.stock import STOCK, join_stairs
+from motalab.formats.symbols import HERO, symbols
+from motalab.formats.toml_game import MONSTER_KEYS, VERSION
+from motalab.game import Game, Look, Monster, Tile, Way
+from motalab.game.tiles import (
+    GROUND,
+    ROAD,
+    WIN,
+    item_tile,
+    monster_tile,
+    shop_tile,
+    white_gem_tile,
+)
+
+Entry = dict[str, object]
+
+
+def write(game: Game) -> str:
+    """The game as text. Read back, it has the same names, ids and rules."""
+    return "\n\n".join("\n".join(block) for block in _Writer(game).blocks()) + "\n"
+
+
+class _Writer:
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self.symbols = symbols(game)
+        self.apart = dict(game.monsters)  # the monsters that no line of the legend defines
+
+    def blocks(self) -> Iterator[list[str]]:
+        game = self.game
+        yield list(self._heading())
+        yield ["[hero]", *_lines({stat: n for stat, n in game.hero.as_dict().items() if n})]
+        if game.flags:
+            yield ["[flags]", *_lines(game.flags)]
+        for number, floor in enumerate(game.floors):
+            name = _lines({"name": floor.name} if floor.name else {})
+            yield ["[[floors]]", *name, 'map = """', *self._map(number), '"""']
+        yield from self._legend()
+        if self.apart:
+            yield ["[monsters]", *_lines({key: _monster(m) for key, m in self.apart.items()})]
+        for way in game.anywhere:
+            yield ["[[anywhere]]", *self._way(way)]
+        for passage in game.passages:
+            entry: Entry = {"from": passage.source, "to": passage.target}
+            if passage.needs != 1:
+                entry["needs"] = condition_text(passage.needs, self.symbols.__getitem__)
+            yield ["[[passages]]", *_lines(entry)]
+
+    def _heading(self) -> Iterator[str]:
+        game = self.game
+        yield from _lines({"version": VERSION, "name": game.name})
+        if game.goal != WIN:
+            yield from _lines({"goal": game.goal})
+        yield from _lines(_present({"play_on": game.play_on, "partial": game.partial}))
+        if game.tile_id(game.start) != ROAD:
+            yield from _lines({"start": game.start})
+        if join_stairs(game.floors) != (game.portals, []):
+            yield from ("portals = [", *(f"  {_value(pair)}," for pair in game.portals), "]")
+
+    def _map(self, floor: int) -> Iterator[str]:
+        rows = [[self.symbols[key] for key in row] for row in self.game.floors[floor].rows]
+        start = self.game.start
+        if start.floor == floor and self.game.tile_id(start) == ROAD:
+            rows[start.y][start.x] = HERO
+        width = max(len(symbol) for row in rows for symbol in row)
+        return (" ".join(symbol.ljust(width) for symbol in row).rstrip() for row in rows)
+
+    def _legend(self) -> Iterator[list[str]]:
+        drawn = tile_counts(self.game.floors)
+        short: Entry = {}
+        long: list[list[str]] = []
+        for key, tile in self.game.legend.items():
+            if key in GROUND or (key in drawn and STOCK.get(key) == tile):
+                continue
+            symbol = self.symbols[key]
+            entry: Entry = {"name": tile.name} if symbol == key else {"id": key, "name": tile.name}
+            form = self._short_form(key, tile)
+            entry |= form or _present({"look": tile.look.value, "passable": tile.passable})
+            if form or not tile.ways:
+                short[symbol] = entry
+            else:
+                long.append([f"[legend.{_key(symbol)}]", *_lines(entry)])
+                long += ([f"[[legend.{_key(symbol)}.ways]]", *self._way(w)] for w in tile.ways)
+        yield ["[legend]", *_lines(dict(sorted(short.items())))]
+        yield from long
+
+    def _short_form(self, key: str, tile: Tile) -> Entry | None:
+        """The keys of a one-line entry that gives just this tile, if there is one."""
+        if not tile.ways:
+            return None
+        first = tile.ways[0]
+        gains = {stat: n for way in tile.ways for stat, n in way.gain}
+        if tile.look is Look.MONSTER and first.monster is not None:
+            traits = {"boss": first.ending is not None, "bombable": len(tile.ways) > 1}
+            if tile != monster_tile(first.monster, tile.name, **traits):
+                return None
+            if first.monster == key and self.apart[key].name == tile.name:
+                return _monster(self.apart.pop(key)) | _present(traits)
+            return {"monster": first.monster, **_present(traits)}
+        price = dict(first.cost).get("gold", 0)
+        shop = shop_tile(price, first.price_step, gains, doubles=first.doubles)
+        if tile == replace(shop, name=tile.name):
+            terms = _present({"step": first.price_step, "doubles": first.doubles})
+            return {"price": price, **terms, "sells": gains}
+        if tile == white_gem_tile(tile.name, gains):
+            return {"choice": gains}
+        return {"gain": gains} if tile == item_tile(tile.name, gains) else None
+
+    def _way(self, way: Way) -> Iterator[str]:
+        symbol = self.symbols.__getitem__
+        values = ((field, getattr(way, field.name)) for field in fields(Way))
+        entry = {field.name: value for field, value in values if value != field.default}
+        entry |= {name: dict(entry[name]) for name in ("cost", "gain") if name in entry}
+        if "needs" in entry:
+            entry["needs"] = condition_text(way.needs, symbol)
+        script = entry.pop("script", ())
+        yield from _lines(entry)
+        if script:
+            yield from ("script = '''", *script_lines(script, symbol), "'''")
+
+
+def _monster(monster: Monster) -> Entry:
+    values = ((key, field, getattr(monster, field.name)) for key, field in MONSTER_KEYS.items())
+    return {"name": monster.name} | {key: v for key, field, v in values if v != field.default}
+
+
+def _present(entry: Mapping[str, object]) -> Entry:
+    return {key: value for key, value in entry.items() if value}
+
+
+def _lines(entry: Mapping[str, object]) -> list[str]:
+    return [f"{_key(key)} = {_value(value)}" for key, value in entry.items()]
+
+
+def _key(key: str) -> str:
+    return key if re.fullmatch(r"[A-Za-z0-9_-]+", key) else string_text(key)
+
+
+def _value(value: object) -> str:
+    """Written here because TOML libraries choose the layout, and a legend needs a line a tile."""
+    if isinstance(value, dict):
+        return f"{{ {', '.join(_lines(value))} }}" if value else "{}"
+    if isinstance(value, tuple):
+        return f"[{', '.join(map(_value, value))}]"
+    if isinstance(value, str | Fraction):
+        return string_text(str(value))
+    return str(value).lower()
