@@ -1,0 +1,40 @@
+"""Players, what they are shown, and the one loop in which they play."""
+
+from motalab.agents.controls import Budget, Controls, FaultError
+from motalab.agents.decision import Choice, Decision, Player
+from motalab.agents.endpoint import Endpoint
+from motalab.agents.episode import decide, play_episode
+from motalab.agents.events import Chooser, Event, Fault, Outcome
+from motalab.agents.log import EventLog, dump_event, parse_events, read_events
+from motalab.agents.options import Option
+from motalab.agents.players import PLAYERS, player_class
+from motalab.agents.record import Episode
+from motalab.agents.settings import THESIS, EpisodeSettings, ModelPreset, preset_for
+
+__all__ = [
+    "PLAYERS",
+    "THESIS",
+    "Budget",
+    "Choice",
+    "Chooser",
+    "Controls",
+    "Decision",
+    "Endpoint",
+    "Episode",
+    "EpisodeSettings",
+    "Event",
+    "EventLog",
+    "Fault",
+    "FaultError",
+    "ModelPreset",
+    "Option",
+    "Outcome",
+    "Player",
+    "decide",
+    "dump_event",
+    "parse_events",
+    "play_episode",
+    "player_class",
+    "preset_for",
+    "read_events",
+]

@@ -1,0 +1,164 @@
+"""Turns that the engine takes itself. None of them can lower the best reachable score.
+
+The argument is one of exchange. Moving a turn to the front of any winning route keeps that route
+legal and no worse, provided that the turn costs nothing, ends nothing, changes nothing that an
+event reads, and adds only to numbers of which more is never worse from here on.
+"""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+from motalab.agents.settings import Assist
+from motalab.game import STATS, Action, Game, Kind, Monster, State, Way
+from motalab.game.board import Board
+from motalab.game.grid import bits
+from motalab.game.script import (
+    Effect,
+    Expr,
+    Holds,
+    If,
+    Op,
+    Put,
+    Rewrite,
+    Set,
+    Travel,
+    effects,
+    terms,
+)
+
+
+def assist(
+    state: State, legal: list[Action], kinds: Collection[Assist] = tuple(Assist)
+) -> tuple[Action, Assist] | None:
+    """The turn that the engine takes among the `legal` actions, if any."""
+    for action in legal:
+        kind = _kind(state, action)
+        if kind is not None and kind in kinds and _is_safe(state, action):
+            return action, kind
+    if len(legal) == 1 and Assist.ONLY_ACTION in kinds and not state.won:
+        return legal[0], Assist.ONLY_ACTION
+    return None
+
+
+def _kind(state: State, action: Action) -> Assist | None:
+    if action.way.cost or action.way.price_step:
+        return None
+    if action.way.monster is not None:
+        return None if state.damage(action) else Assist.FREE_FIGHT
+    return _KINDS.get(action.kind)
+
+
+_KINDS = {Kind.ITEM: Assist.ITEM, Kind.DOOR: Assist.FREE_GATE, Kind.STAIRS: Assist.STAIRS}
+
+
+def _is_safe(state: State, action: Action) -> bool:
+    way, game = action.way, state.game
+    watched = _watched(game)
+    if way.ending and not (game.play_on and way.ending == game.goal):
+        return False
+    if way.doubles or way.monster in watched.monsters or action.pos in watched.cells:
+        return False
+    if any(other is not way and other.kind != Kind.BOMB for other in state.tile(action.pos).ways):
+        return False
+    gained = {stat for stat, _ in way.gain}
+    if monster := state.monster(action):
+        gained |= {stat for stat, n in (("gold", monster.gold), ("exp", monster.exp)) if n}
+    hazards = _hazards(state.board)
+    if any(stat in watched.names or hazards.get(stat, 0) & ~state.cleared for stat in gained):
+        return False
+    return _only_opens(state, action) if way.script else not way.stays
+
+
+def _only_opens(state: State, action: Action) -> bool:
+    """Whether a script does no more than open a way that the hero can come back from."""
+    watched = _watched(state.game)
+    for effect in effects(action.way.script):
+        opens = isinstance(effect, Set) and effect.name not in (*STATS, *watched.names)
+        if not (opens or isinstance(effect, Travel)):
+            return False
+    area = state.apply(action).area
+    return area != state.area and area & state.area == state.area
+
+
+def _punished(monster: Monster) -> Iterator[str]:
+    """The stats that are better gained after this fight than before it."""
+    if monster.drain:
+        yield "hp"
+    if monster.counter or monster.mimic:
+        yield "atk"
+    if monster.break_armour or monster.mimic:
+        yield "def"
+    if monster.purify:
+        yield "mdef"
+
+
+@lru_cache(maxsize=64)
+def _hazards(board: Board) -> dict[str, int]:
+    """For each stat, the cells of the monsters that punish it."""
+    cells: dict[str, int] = {}
+    for cell in bits(board.active):
+        for way in board.game.legend[board.tile_id(cell)].ways:
+            for stat in _punished(board.monsters[way.monster]) if way.monster else ():
+                cells[stat] = cells.get(stat, 0) | 1 << cell
+    return cells
+
+
+@dataclass(frozen=True)
+class _Watched:
+    """What events depend on, so that the moment at which it changes may matter."""
+
+    names: set[str]  # stats and flags
+    cells: set[object]
+    monsters: set[str | None]
+
+
+@lru_cache(maxsize=16)
+def _watched(game: Game) -> _Watched:
+    watched = _Watched(set(), set(), set())
+    for way in game.anywhere:
+        watched.names.update(_punished_by(game, way))
+    for way in game.ways():
+        read = [way.needs]
+        for effect in effects(way.script):
+            read += _note(game, effect, watched)
+        for term in (term for expr in read for term in terms(expr)):
+            if isinstance(term, Holds):
+                watched.cells.add(term.pos)
+            elif isinstance(term, str):
+                watched.names.add(term)
+    return watched
+
+
+def _punished_by(game: Game, way: Way) -> Iterator[str]:
+    return _punished(game.monsters[way.monster]) if way.monster else iter(())
+
+
+def _note(game: Game, effect: Effect, watched: _Watched) -> list[Expr]:
+    """Note what `effect` overwrites, and return the expressions on which it depends."""
+    match effect:
+        case If(condition):
+            return [condition]
+        case Set(name, value) if name not in STATS:
+            return [value]
+        case Set(name, value) if not _keeps_gains(name, value):
+            return [name, value]
+        case Put(pos, tile):
+            watched.cells.add(pos)
+            for way in game.legend[tile].ways:
+                watched.names.update(_punished_by(game, way))
+        case Rewrite(monster):
+            watched.monsters.add(monster)
+    return []
+
+
+def _keeps_gains(stat: str, value: Expr) -> bool:
+    """Whether one more of `stat` before it is set to `value` gives at least one more after."""
+    match value:
+        case Op("//", Op("*", inner, int(times)), int(divisor)):
+            return times >= divisor > 0 and _keeps_gains(stat, inner)
+        case Op("*", inner, int(times)):
+            return times >= 1 and _keeps_gains(stat, inner)
+        case Op("+" | "-", inner, int()):
+            return _keeps_gains(stat, inner)
+    return value == stat

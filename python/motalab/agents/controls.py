@@ -1,0 +1,73 @@
+"""What a run shares between its episodes: the endpoint, limits, and the order to stop."""
+
+import threading
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from motalab.agents.endpoint import Endpoint
+from motalab.agents.events import Fault
+from motalab.game import MotaError
+
+
+class FaultError(MotaError):
+    """Play cannot go on, for a reason that is no bad play."""
+
+    def __init__(self, fault: Fault, reason: str) -> None:
+        self.fault = fault
+        self.reason = reason
+        super().__init__(fault, reason)
+
+    def __str__(self) -> str:
+        return self.reason
+
+
+class Budget:
+    """A cap on calls and tokens, shared between threads.
+
+    The cap on calls is exact. A call that starts below the cap on tokens may end above it.
+    """
+
+    def __init__(self, calls: int | None = None, tokens: int | None = None) -> None:
+        self.max_calls = calls
+        self.max_tokens = tokens
+        self.calls = 0
+        self.tokens = 0
+        self._lock = threading.Lock()
+
+    def reserve(self) -> None:
+        """Count a call that is about to be made, or raise FaultError."""
+        with self._lock:
+            if self.max_calls is not None and self.calls >= self.max_calls:
+                raise FaultError(Fault.BUDGET, f"the cap of {self.max_calls:,} calls is reached")
+            if self.max_tokens is not None and self.tokens >= self.max_tokens:
+                raise FaultError(Fault.BUDGET, f"the cap of {self.max_tokens:,} tokens is reached")
+            self.calls += 1
+
+    def settle(self, tokens: int | None) -> None:
+        """Count the tokens of a reserved call; None gives back one that never finished."""
+        with self._lock:
+            self.calls -= tokens is None
+            self.tokens += tokens or 0
+
+
+class Flag(Protocol):
+    """A `threading.Event`, or one that is shared more widely."""
+
+    def is_set(self) -> bool:
+        """Whether the flag is raised."""
+
+
+@dataclass(frozen=True)
+class Controls:
+    """None of this changes a result, so none of it is stored."""
+
+    endpoint: Endpoint | None = None  # None: from the environment
+    requests: AbstractContextManager[object] = field(default_factory=nullcontext)  # a semaphore
+    budget: Budget = field(default_factory=Budget)
+    stop: Flag = field(default_factory=threading.Event)
+
+    def check(self) -> None:
+        """Raise FaultError once the order to stop is given."""
+        if self.stop.is_set():
+            raise FaultError(Fault.STOPPED, "the run was stopped")

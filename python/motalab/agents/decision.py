@@ -1,0 +1,69 @@
+"""What a player is asked, and what it answers."""
+
+import random
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Protocol
+
+from motalab.agents.controls import Controls
+from motalab.agents.events import Chooser, Interference, Intervention, PlanStep, Turn
+from motalab.agents.journal import Journal
+from motalab.agents.options import Option
+from motalab.agents.settings import EpisodeSettings
+from motalab.game import Action, State
+
+MAX_QUANTITY = 10
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A player's answer."""
+
+    action: Action | None  # None stops: a win once the goal is reached, else giving up
+    by: Chooser = Chooser.PLAYER
+    why: str = ""
+    quantity: int = 1  # of a purchase, up to `MAX_QUANTITY`
+    plan: tuple[PlanStep, ...] | None = None  # to be played after `action`
+    note: str = ""  # shown again at the next decision
+    undo: bool = False  # take back the last decision instead
+
+
+@dataclass
+class Decision:
+    """One turn on which the player is asked."""
+
+    state: State
+    options: list[Option]
+    settings: EpisodeSettings
+    first: State  # where the episode began
+    seed: int = 0
+    turns: list[Turn] = field(default_factory=list)  # so far
+    journal: Journal = field(default_factory=Journal)
+    controls: Controls = field(default_factory=Controls)
+    refused: list[Option] = field(default_factory=list)  # earlier answers, which were blunders
+
+    @property
+    def turn(self) -> int:
+        """The number of this turn, from 1."""
+        return len(self.turns) + 1
+
+    @property
+    def legal(self) -> list[Option]:
+        """The options that the hero survives."""
+        return [option for option in self.options if option.legal]
+
+    @cached_property
+    def rng(self) -> random.Random:
+        """Random numbers that depend on the seed and the turn alone, so that a resume repeats."""
+        return random.Random(f"{self.seed}/{self.turn}")
+
+    def intervene(self, what: Interference, reason: str) -> None:
+        """Put an intervention at this turn on record."""
+        self.journal.add(Intervention(turn=self.turn, what=what, reason=reason))
+
+
+class Player(Protocol):
+    """One object plays one episode. After a resume, a new one takes over."""
+
+    def choose(self, decision: Decision) -> Choice | Option | Action | int | None:
+        """One of `decision.options`, or its action or number; None gives up."""

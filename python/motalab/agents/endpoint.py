@@ -1,0 +1,57 @@
+"""Where a model is served, and the key that belongs there."""
+
+import os
+from dataclasses import dataclass, field
+from urllib.parse import urlsplit
+
+from dotenv import dotenv_values
+
+from motalab.game import BadInputError, MotaError
+
+OPENAI_URL = "https://api.openai.com/v1"
+SAIA_URL = "https://chat-ai.academiccloud.de/v1"
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    """An OpenAI-compatible service. A local one may need no key."""
+
+    url: str
+    key: str = field(default="", repr=False)
+
+    def __post_init__(self) -> None:
+        try:
+            parts = urlsplit(self.url)
+            valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+        except ValueError:
+            valid = False
+        if not valid or not self.url.isprintable():
+            raise BadInputError("endpoint", "the address must look like http://localhost:8080/v1")
+        if not (self.key.isascii() and self.key.isprintable()):
+            raise BadInputError("endpoint", "the key holds a character that no key has")
+
+    @classmethod
+    def from_environment(cls) -> "Endpoint":
+        """From `OPENAI_*` or `SAIA_*`, in the environment or else in `.env`.
+
+        A pair with an address comes before a key alone. A key goes only to the address of its
+        own pair, and never to another than the one that stands beside it.
+        """
+        sources = os.environ, dotenv_values(".env", encoding="utf-8-sig")
+        by_default = []
+        for service, default in (("OPENAI", OPENAI_URL), ("SAIA", SAIA_URL)):
+            urls = [(s.get(f"{service}_BASE_URL") or "").strip().rstrip("/") for s in sources]
+            keys = [(s.get(f"{service}_API_KEY") or "").strip() for s in sources]
+            url = urls[0] or urls[1]
+            pairs = [pair for pair in zip(urls, keys, strict=True) if pair[1]]
+            key = next((k for wanted in (url, "") for beside, k in pairs if beside == wanted), "")
+            if url:
+                return cls(url, key)
+            if key:
+                by_default.append(cls(default, key))
+        if not by_default:
+            raise MotaError(
+                "no model endpoint is set: put OPENAI_API_KEY and OPENAI_BASE_URL (a local server "
+                "needs only the address), or SAIA_API_KEY, in the environment or in .env"
+            )
+        return by_default[0]

@@ -1,0 +1,187 @@
+"""The events of an episode. Its log is these, one JSON object a line, only ever appended to."""
+
+from enum import StrEnum
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from motalab.agents.settings import EpisodeSettings
+from motalab.game import Pos, Step
+
+LOG_VERSION = 1
+
+Purpose = Literal["decide", "resend", "ask-again", "simulate", "repair"]
+Interference = Literal["blunder", "unreadable", "illegal", "rejected", "plan-ended", "hint"]
+
+
+class Outcome(StrEnum):
+    """How an episode ended."""
+
+    WIN = "win"
+    DIED = "died"
+    STUCK = "stuck"  # no survivable action is left, or the player gave up
+    TURN_LIMIT = "turn-limit"
+    ERROR = "error"  # no result: it stays out of every rate, and can be resumed
+
+
+class Chooser(StrEnum):
+    """Who chose a turn."""
+
+    PLAYER = "player"
+    PLAN = "plan"
+    ASSIST = "assist"
+    REPAIR = "repair"
+    SUBSTITUTE = "substitute"
+    FALLBACK = "fallback"
+
+
+class Fault(StrEnum):
+    """Why an episode ended as `error`."""
+
+    SERVICE = "service"  # it still failed after every retry
+    REQUEST = "request"  # the service refuses this request, as too long for instance
+    PLAYER = "player"  # the player itself failed
+    QUOTA = "quota"
+    KEY = "key"
+    MODEL = "model"
+    BUDGET = "budget"
+    STOPPED = "stopped"
+
+    @property
+    def stops_run(self) -> bool:
+        """Whether other episodes would only meet the same fault."""
+        return self not in (Fault.SERVICE, Fault.REQUEST, Fault.PLAYER)
+
+
+class _Data(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Reply(_Data):
+    """What one finished request to a model gave."""
+
+    text: str  # the answer, without the reasoning
+    reasoning: str = ""
+    truncated: bool = False  # it was cut off at the token cap
+    prompt_tokens: int = 0
+    completion_tokens: int = 0  # reasoning included
+    seconds: float = 0
+
+    @property
+    def tokens(self) -> int:
+        """All that the request is billed for."""
+        return self.prompt_tokens + self.completion_tokens
+
+
+class PlanStep(_Data):
+    """An action as a player names it."""
+
+    kind: str | None = None
+    pos: Pos | None = None  # a purchase needs none
+    option: str = ""
+
+    def __str__(self) -> str:
+        return " ".join(str(part) for part in (self.kind, self.option, self.pos) if part)
+
+
+class Start(_Data):
+    """The first event."""
+
+    type: Literal["start"] = "start"
+    version: int = LOG_VERSION
+    game: str
+    fingerprint: str  # of the game as it stands at the start of the episode
+    settings: EpisodeSettings
+    seed: int
+    hero: dict[str, int]  # numbers that are 0 are left out
+    floor: int
+    monsters: int
+
+
+class _AtTurn(_Data):
+    turn: int  # the turn that is being chosen, from 1
+
+
+class Prompt(_AtTurn):
+    """The system prompt, from this turn on."""
+
+    type: Literal["prompt"] = "prompt"
+    text: str
+
+
+class Call(_AtTurn):
+    """A finished request to the model."""
+
+    type: Literal["call"] = "call"
+    purpose: Purpose
+    message: str  # the last one sent; for `decide`, the observation
+    reply: Reply
+
+
+class Retry(_AtTurn):
+    """A fault of the service, after which the request was sent again."""
+
+    type: Literal["retry"] = "retry"
+    reason: str
+    wait: float  # seconds
+
+
+class Intervention(_AtTurn):
+    """Something other than a plain answer that was played."""
+
+    type: Literal["intervention"] = "intervention"
+    what: Interference
+    reason: str
+
+
+class Plan(_AtTurn):
+    """The steps that are to follow this turn's action, simulated from where they were written."""
+
+    type: Literal["plan"] = "plan"
+    steps: tuple[PlanStep, ...]
+    broken_at: int | None = None  # the first step that cannot be played, from 1
+    reason: str = ""
+    decisions: int = 0  # the decisions that it takes before it ends or breaks
+
+
+class Turn(_AtTurn):
+    """An action that was played."""
+
+    type: Literal["turn"] = "turn"
+    kind: str
+    pos: Pos
+    option: str = ""
+    hero: dict[str, int]  # after it; numbers that are 0 are left out
+    floor: int  # where the hero stands after it
+    by: Chooser
+    why: str = ""
+    decision: bool = False  # the player was asked
+    quantity: int = 1  # how many times in a row the player asked for it
+    note: str = ""  # the player's plan memory
+
+    @property
+    def step(self) -> Step:
+        """This turn as a step of a route."""
+        return Step(self.kind, self.pos, self.hero.get("hp", 0), self.option)
+
+
+class Undo(_AtTurn):
+    """The player took back everything from turn `to` on."""
+
+    type: Literal["undo"] = "undo"
+    to: int
+
+
+class End(_Data):
+    """The last event, unless it is an error and the episode was resumed."""
+
+    type: Literal["end"] = "end"
+    outcome: Outcome
+    reason: str = ""
+    fault: Fault | None = None
+
+
+Event = Annotated[
+    Start | Prompt | Call | Retry | Intervention | Plan | Turn | Undo | End,
+    Field(discriminator="type"),
+]

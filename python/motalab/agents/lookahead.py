@@ -1,0 +1,159 @@
+"""What lies behind an action, with the hero's stats and HP held as they are."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from motalab.game import KEYS, Action, Hero, Kind, Look, Pos, State, Tile, damage
+from motalab.game.area import open_area
+from motalab.game.board import Board
+from motalab.game.grid import bits
+from motalab.game.scene import Scene
+
+WORTH = {"atk": 70, "def": 90, "mdef": 45, "yellow": 60, "blue": 90, "red": 120, "green": 150}
+DOOR_WORTH = {"yellow": 80, "blue": 130, "red": 180, "green": 230}
+STAIRS_WORTH = 120
+FACTORS = (1, 0.7, 0.5, 0.35, 0.25, 0.18, 0.12)
+"""By the number of gateways in front."""
+
+
+class Gateway(NamedTuple):
+    """A survivable monster, or a door with a key in hand."""
+
+    pos: Pos
+    damage: int
+
+
+class Find(NamedTuple):
+    """A tile that comes into reach."""
+
+    pos: Pos
+    tile: Tile
+    chain: tuple[Gateway, ...]  # the gateways in front of it
+    damage: int | None  # of its fight; 0 without one, None if it is impossible
+    keys: int  # in hand on arrival, if it is a door
+    passable: bool  # as a gateway
+
+    @property
+    def gain(self) -> dict[str, int]:
+        """What it gives, if it is an item."""
+        return dict(self.tile.ways[0].gain) if is_item(self.tile) else {}
+
+    @property
+    def worth(self) -> int:
+        """Before the factor, and without HP and gold."""
+        if self.tile.look == Look.UP:
+            return STAIRS_WORTH
+        if self.keys:
+            worth = DOOR_WORTH[self.tile.ways[0].cost[0][0]]
+            return worth * 3 // 4 if self.keys > 1 else worth
+        return sum(WORTH.get(stat, 0) * n for stat, n in self.gain.items())
+
+
+def is_item(tile: Tile) -> bool:
+    """Whether a tile is picked up, and so blocks nothing."""
+    way = tile.ways[0] if tile.ways else None
+    return way is not None and way.kind == Kind.ITEM and not way.cost and not way.stays
+
+
+def toll(finds: list[Find]) -> int:
+    """The damage of the gateways in front of `finds`, each once."""
+    return sum(gateway.damage for gateway in {g for find in finds for g in find.chain})
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Sets of cells on one board, cleared or not."""
+
+    tiles: dict[int, tuple[Pos, Tile]]  # those with ways, and stairs up
+    items: int
+    stairs: int
+    goals: int
+    prizes: int  # all that is worth reaching: everything but plain obstacles
+
+
+@lru_cache(maxsize=64)
+def layout(board: Board) -> Layout:
+    """The layout of `board`."""
+    game, grid = board.game, board.game.grid
+    cells = ((c, game.legend[board.tile_id(c)]) for c in bits(board.active | board.passable))
+    tiles = {c: (grid.pos(c), tile) for c, tile in cells if tile.ways or tile.look == Look.UP}
+    obstacles = (Kind.FIGHT, Kind.DOOR, Kind.BOMB, Kind.DIG)
+    ways = [(cell, way) for cell, (_, tile) in tiles.items() for way in tile.ways]
+    return Layout(
+        tiles,
+        items=grid.mask(cell for cell, (_, tile) in tiles.items() if is_item(tile)),
+        stairs=grid.mask(cell for cell, (_, tile) in tiles.items() if tile.look == Look.UP),
+        goals=grid.mask(cell for cell, way in ways if way.ending == game.goal),
+        prizes=grid.mask(c for c, w in ways if w.kind not in obstacles or w.ending or w.script),
+    )
+
+
+class Lookahead:
+    """Floods through items, and then through chains of gateways."""
+
+    def __init__(self, state: State, depth: int, *, past_boss: bool = False) -> None:
+        self.state = state
+        self.depth = depth
+        self.past_boss = past_boss
+        self.layout = layout(state.board)
+        self._grid = state.game.grid
+        self._notable = (state.board.active | self.layout.stairs) & ~state.cleared
+        self._damages: dict[str, int | None] = {}
+
+    @cached_property
+    def area(self) -> int:
+        """The open area once the items in reach are taken."""
+        items = self._grid.around(self.state.area) & self.layout.items & ~self.state.cleared
+        area = self.state.area
+        for cell in bits(items):
+            area = self._opened(area, cell)
+        return area
+
+    def _opened(self, area: int, cell: int) -> int:
+        state = self.state
+        cleared = state.cleared | self.layout.items | area | 1 << cell
+        return open_area(Scene(state.board, state.hero, cleared), cell, area)
+
+    def behind(self, action: Action) -> list[Find]:
+        """What `action` brings into reach: each tile once, by its first shortest chain."""
+        if action.way.stays or (action.way.ending and not self.past_boss):
+            return []
+        finds: dict[Pos, Find] = {}
+        hero = self.state.hero.plus(action.way.cost, -1)
+        self._visit(self._grid.cell(action.pos), self.area, hero, (), finds)
+        return list(finds.values())
+
+    def _visit(
+        self, cell: int, before: int, hero: Hero, chain: tuple[Gateway, ...], finds: dict[Pos, Find]
+    ) -> None:
+        area = self._opened(before, cell)
+        fresh = self._grid.around(area) & ~self._grid.around(before) & self._notable
+        found = [(self._find(other, hero, chain), other) for other in bits(fresh)]
+        found.sort(key=lambda pair: pair[0].pos)
+        for find, _ in found:
+            if find.pos not in finds or len(chain) < len(finds[find.pos].chain):
+                finds[find.pos] = find
+        for find, other in found if len(chain) < self.depth else ():
+            if find.passable:
+                longer = (*chain, Gateway(find.pos, find.damage or 0))
+                self._visit(other, area, hero.plus(find.tile.ways[0].cost, -1), longer, finds)
+
+    def _find(self, cell: int, hero: Hero, chain: tuple[Gateway, ...]) -> Find:
+        pos, tile = self.layout.tiles[cell]
+        way = tile.ways[0] if tile.ways else None
+        if way and way.monster is not None:
+            loss = self.damage(way.monster)
+            survived = loss is not None and loss < hero.hp
+            return Find(pos, tile, chain, loss, 0, survived and (self.past_boss or not way.ending))
+        if way and way.kind == Kind.DOOR and way.needs == 1 and not way.stays:
+            held = all(hero.get(stat) >= n for stat, n in way.cost)
+            keys = hero.get(way.cost[0][0]) if way.cost and way.cost[0][0] in KEYS else 0
+            return Find(pos, tile, chain, 0, keys if held else 0, held)
+        return Find(pos, tile, chain, 0, 0, False)
+
+    def damage(self, monster: str) -> int | None:
+        """What a kind of monster costs now."""
+        if monster not in self._damages:
+            self._damages[monster] = damage(self.state.hero, self.state.board.monsters[monster])
+        return self._damages[monster]

@@ -1,0 +1,63 @@
+"""The two ends of the scale."""
+
+from collections import deque
+
+from motalab.agents.controls import FaultError
+from motalab.agents.decision import Choice, Decision
+from motalab.agents.events import Fault
+from motalab.agents.options import Option
+from motalab.game import Action, State, replay
+
+
+class RandomPlayer:
+    """Picks evenly among the actions that the hero survives, and stops once it has won."""
+
+    refereed = False
+
+    def choose(self, decision: Decision) -> Option | None:
+        """A random legal option."""
+        return None if decision.state.won else decision.rng.choice(decision.legal)
+
+
+class OptimalPlayer:
+    """Follows the solver's route, and gives up where there is no win."""
+
+    refereed = False
+
+    def __init__(self) -> None:
+        self._route: deque[Action] = deque()
+        self._hp: int | None = None
+        self._why = ""
+
+    def choose(self, decision: Decision) -> Choice:
+        """The next step of the best route."""
+        state = decision.state
+        if not self._still_holds(state):
+            self._solve(state)
+        return Choice(self._route.popleft() if self._route else None, why=self._why)
+
+    def _still_holds(self, state: State) -> bool:
+        """Drop the steps that assists have taken, and see if the rest scores what it did."""
+        rest: deque[Action] = deque()
+        for action in self._route:
+            if state.tile(action.pos).ways or action.way.stays:
+                if action not in state.offers() or state.refusal(action):
+                    return False
+                state = state.apply(action)
+                rest.append(action)
+        self._route = rest
+        return state.won and self._hp is not None and state.hero.hp >= self._hp
+
+    def _solve(self, state: State) -> None:
+        from motalab.solver import Status, Stop, solve  # type: ignore[attr-defined]
+
+        solution = solve(state)
+        if solution.stopped == Stop.INTERRUPT:
+            raise KeyboardInterrupt
+        if solution.status == Status.UNKNOWN:
+            raise FaultError(Fault.PLAYER, "the solver found no win within its limits")
+        self._route = deque(action for action, _ in replay(state, solution.route))
+        self._hp = solution.hp
+        self._why = {Status.FOUND: "not proven best", Status.UNWINNABLE: "no win is left"}.get(
+            solution.status, ""
+        )

@@ -1,0 +1,158 @@
+"""Everything that defines how an episode is played, as one typed value."""
+
+from enum import StrEnum
+from typing import Annotated, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, JsonValue, field_validator, model_validator
+
+from motalab.game import Game
+
+LONGEST_PLAN = 59
+TURNS_A_FLOOR = 300
+MODES = ("reactive", "long-plan", "long-plan-open", "single-call", "simulate", "priced-plans")
+"""The planning modes, besides `commit-K`."""
+
+
+class Condition(StrEnum):
+    """How much the player is shown."""
+
+    ANNOTATED = "annotated"
+    BARE = "bare"
+    MAP_ONLY = "map-only"
+
+
+class Assist(StrEnum):
+    """A kind of turn that the engine may take itself."""
+
+    ITEM = "item"
+    FREE_FIGHT = "free-fight"
+    ONLY_ACTION = "only-action"
+    FREE_GATE = "free-gate"
+    STAIRS = "stairs"
+
+
+class BlunderPolicy(StrEnum):
+    """What follows an impossible fight, a needless lethal one, or a dead-end door."""
+
+    ASK_AGAIN = "ask-again"
+    SUBSTITUTE = "substitute"
+    PLAY = "play"
+
+
+class _Settings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+class ModelPreset(_Settings):
+    """How to call one model. It never holds a key or an address."""
+
+    id: Annotated[str, Field(min_length=1)]
+    temperature: Annotated[float, Field(ge=0, le=2)] | None = 0  # None: the service's own
+    max_tokens: Annotated[int, Field(ge=1)] = 16_384  # of one answer, reasoning included
+    max_tokens_field: Literal["max_tokens", "max_completion_tokens"] = "max_tokens"
+    reasoning: bool = True
+    reasoning_tokens: Annotated[int, Field(ge=1)] | None = None
+    reasoning_tokens_field: str = "thinking_token_budget"  # dots nest: "reasoning.max_tokens"
+    reasoning_on: dict[str, JsonValue] = {}  # extra request fields
+    reasoning_off: dict[str, JsonValue] = {}
+    timeout: Annotated[float, Field(gt=0)] = 600  # seconds, for one request
+    retries: Annotated[int, Field(ge=0, le=100)] = 6  # after a fault of the service
+    backoff: Annotated[float, Field(ge=0)] = 2  # seconds before the first retry; it doubles
+
+
+def _template_switch(name: str) -> dict[str, dict[str, JsonValue]]:
+    return {
+        "reasoning_on": {"chat_template_kwargs": {name: True}},
+        "reasoning_off": {"chat_template_kwargs": {name: False}},
+    }
+
+
+_FAMILIES = {"qwen3": _template_switch("enable_thinking"), "deepseek": _template_switch("thinking")}
+
+
+def preset_for(model: str) -> ModelPreset:
+    """The preset of a model id: the defaults, with its family's reasoning switch if we know it."""
+    name = model.rpartition("/")[2].lower()
+    fields = next((f for family, f in _FAMILIES.items() if name.startswith(family)), {})
+    return ModelPreset.model_validate({"id": model, **fields})
+
+
+class EpisodeSettings(_Settings):
+    """With a game and a seed, this fixes an episode up to the model's answers."""
+
+    player: str = "heuristic"
+    condition: Condition = Condition.ANNOTATED
+    without: tuple[str, ...] = ()  # annotations that are switched off
+    lookahead: Annotated[int, Field(ge=0, le=6)] | None = None  # None: 3, or 2 in a tower
+    assists: tuple[Assist, ...] = tuple(sorted(Assist))
+    blunders: BlunderPolicy = BlunderPolicy.ASK_AGAIN
+    ask_again: Annotated[int, Field(ge=0, le=10)] = 2  # then the heuristic's move is substituted
+    turn_limit: Annotated[int, Field(ge=1)] | None = None  # None: 300 for each floor
+    mode: str = "reactive"
+    plan_memory: bool = False
+    history: Annotated[int, Field(ge=0)] = 0  # earlier exchanges in each request
+    advice: str | None = None  # replaces the advice part of the system prompt
+    route: Literal["none", "exact", "published", "evolved"] = "none"  # shown in the system prompt
+    route_text: str = ""  # published: a route in any format that we read; evolved: free text
+    show_values: bool = False  # each action's exact value, from the solver
+    search_states: Annotated[int, Field(ge=1)] = 2000  # for each decision of `search`
+    model: ModelPreset | None = None  # None: `preset_for` the MODEL of `llm:MODEL`
+
+    @field_validator("mode")
+    @classmethod
+    def _known_mode(cls, mode: str) -> str:
+        if mode not in (*MODES, *(f"commit-{k}" for k in range(2, LONGEST_PLAN + 2))):
+            raise ValueError(f"use {', '.join(MODES)}, or commit-2 to commit-{LONGEST_PLAN + 1}")
+        return mode
+
+    @field_validator("without", "assists")
+    @classmethod
+    def _as_set(cls, names: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(sorted(set(names)))
+
+    @model_validator(mode="after")
+    def _route_is_given(self) -> Self:
+        if (self.route in ("published", "evolved")) != bool(self.route_text):
+            raise ValueError("route_text goes with route = published or evolved, and only then")
+        return self
+
+    @property
+    def uses_model(self) -> bool:
+        """Whether the player is a language model."""
+        return self.player.startswith("llm:")
+
+    @property
+    def preset(self) -> ModelPreset:
+        """How the player's model is called."""
+        return self.model or preset_for(self.player.removeprefix("llm:"))
+
+    @property
+    def plan_steps(self) -> int:
+        """How many steps may follow the chosen action."""
+        if self.mode.startswith("commit-"):
+            return int(self.mode.removeprefix("commit-")) - 1
+        return 0 if self.mode in ("reactive", "simulate") else LONGEST_PLAN
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """What the player is told beyond the rules. A report must show these."""
+        route = () if self.route == "none" else (f"{self.route} route",)
+        return route + (("solver values",) if self.show_values else ())
+
+    def depth(self, game: Game) -> int:
+        """The depth of the lookahead in `game`."""
+        default = 2 if is_tower(game) else 3
+        return default if self.lookahead is None else self.lookahead
+
+    def turns(self, game: Game) -> int:
+        """The turn limit in `game`."""
+        return self.turn_limit or TURNS_A_FLOOR * len(game.floors)
+
+
+def is_tower(game: Game) -> bool:
+    """Whether the game has several floors."""
+    return len(game.floors) > 1
+
+
+THESIS = EpisodeSettings(blunders=BlunderPolicy.SUBSTITUTE)
+"""The set-up of King Wai Siu's thesis, for any player."""
