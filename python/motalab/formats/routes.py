@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from motalab.formats.contest_keys import is_keys, read_keys, write_keys
 from motalab.formats.json_route import is_json_route, read_json_route, write_json_route
 from motalab.formats.playback import Pickups, PlayedRoute
 from motalab.formats.printout import is_printout, read_printout
@@ -25,6 +26,7 @@ class RouteFormat:
 ROUTE_FORMATS = {
     "json": RouteFormat(".json", is_json_route, read_json_route, write_json_route),
     "printout": RouteFormat(None, is_printout, read_printout),
+    "contest": RouteFormat(".in", is_keys, read_keys, write_keys),
     "typed": RouteFormat(None, lambda _: True, read_typed_route),
 }
 """By name. Where no extension tells the format, the first that matches is taken."""

@@ -20,7 +20,10 @@ _BINDING = {
     "or": 1,
     "and": 2,
     **dict.fromkeys(("==", "!=", "<", "<=", ">", ">="), _COMPARISON),
-    "+": 5, "-": 5, "*": 6, "//": 6,
+    "+": 5,
+    "-": 5,
+    "*": 6,
+    "//": 6,
 }
 _TOKEN = re.compile(r'#.*|\n|"(?:[^"\\\n]|\\.)*"?|\w+|[-+*=!<>]=|//|[^\s;]')
 _NUMBERS = {field.rstrip("_"): field for field in MONSTER_NUMBERS}

@@ -1,0 +1,114 @@
+"""What every drawing of a game says, in the terminal or as a picture."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from motalab.formats.symbols import describe_tile, describe_ways, is_scenery, symbols
+from motalab.formats.text import printable
+from motalab.formats.text_map import shown_tiles
+from motalab.game import Pos, Route, State, Tile, atk_needed, damage, replay
+from motalab.game.hero import describe
+from motalab.game.walk import walk
+
+MONSTER_COLUMNS = ("Monster", "Left", "HP", "ATK", "DEF", "Gold", "Damage", "Specials")
+"""The first and the last hold words; the others are aligned as numbers."""
+
+
+@dataclass(slots=True)
+class Trace:
+    """A route as it lies on the map."""
+
+    steps: dict[Pos, list[int]] = field(default_factory=dict)  # the step numbers, from 1
+    moves: set[tuple[Pos, Pos]] = field(default_factory=set)  # between neighbours, each once
+
+    def label(self, pos: Pos) -> str:
+        """The first step taken at `pos`, with a plus if there are more."""
+        first, *more = self.steps[pos]
+        return f"{first}{'+' * bool(more)}"
+
+
+def trace(state: State, route: Route) -> Trace:
+    """Where `route` acts and walks. A fatal last fight is drawn too."""
+    found = Trace()
+    for number, (action, after) in enumerate(replay(state, route, fatal=True), 1):
+        found.steps.setdefault(action.pos, []).append(number)
+        for one, other in pairwise([state.pos, *walk(state, state.pos, [action.pos])]):
+            if one.floor == other.floor and abs(one.x - other.x) + abs(one.y - other.y) == 1:
+                found.moves.add((min(one, other), max(one, other)))
+        state = after
+    return found
+
+
+def floor_title(state: State, floor: int) -> str:
+    """The floor's number, and its name if it has one."""
+    name = state.game.floors[floor].name
+    return printable(f"Floor {floor}: {name}" if name else f"Floor {floor}")
+
+
+def hero_line(state: State) -> str:
+    """Such as "100 HP, 10 ATK, 0 DEF, a yellow key"."""
+    held = state.hero.as_dict().items()
+    return ", ".join(describe(stat, n) for stat, n in held if n or stat in ("hp", "atk", "def"))
+
+
+def tiles_shown(state: State, floors: list[int]) -> Counter[str]:
+    """How many of each tile, scenery aside, the floors hold now, in the order of their symbols."""
+    counts = Counter(key for floor in floors for row in shown_tiles(state, floor) for key in row)
+    legend, chosen = state.game.legend, symbols(state.game)
+    order = sorted(counts, key=lambda key: (chosen[key].lower(), chosen[key]))
+    return Counter({key: counts[key] for key in order if not is_scenery(legend[key])})
+
+
+def monster_of(tile: Tile) -> str | None:
+    """The id of the monster that a tile is fought as."""
+    return next((way.monster for way in tile.ways if way.monster is not None), None)
+
+
+def is_boss(state: State, tile: Tile) -> bool:
+    """Whether beating the tile's monster wins."""
+    return any(way.monster is not None and way.ending == state.game.goal for way in tile.ways)
+
+
+def monster_rows(state: State, shown: Counter[str]) -> dict[str, tuple[str, ...]]:
+    """The cells under `MONSTER_COLUMNS` by tile id, from the weakest monster up."""
+    game, hero = state.game, state.hero
+    kinds = {key: kind for key in shown if (kind := monster_of(game.legend[key])) is not None}
+    monsters = {key: state.board.monsters[kind] for key, kind in kinds.items()}
+    bombs = any(way.kind == "bomb" for way in game.ways())
+    rows = {}
+    for key, monster in sorted(monsters.items(), key=lambda m: (m[1].atk + m[1].def_, m[1].hp)):
+        tile, loss = game.legend[key], damage(hero, monster)
+        cost = f"needs {atk_needed(hero, monster)} ATK" if loss is None else str(loss)
+        notes = {
+            "boss": is_boss(state, tile),
+            **dict.fromkeys(monster.specials(), True),
+            "bomb-proof": bombs and all(way.kind != "bomb" for way in tile.ways),
+            f"{monster.exp} experience": monster.exp,
+        }
+        rows[key] = (
+            printable(tile.name),
+            *map(str, (shown[key], monster.hp, monster.atk, monster.def_, monster.gold)),
+            f"fatal: {cost}" if loss is not None and loss >= hero.hp else cost,
+            ", ".join(note for note, applies in notes.items() if applies),
+        )
+    return rows
+
+
+def legend_lines(state: State, shown: Counter[str]) -> dict[str, str]:
+    """What each tile other than a monster is and does, by tile id."""
+    tiles = ((key, state.game.legend[key]) for key in shown)
+    return {key: describe_tile(state, tile) for key, tile in tiles if monster_of(tile) is None}
+
+
+def rule_lines(state: State) -> list[str]:
+    """What the map does not show."""
+    game = state.game
+    lines = [f"Anywhere: {describe_ways(state, game.anywhere)}"] if game.anywhere else []
+    return lines + ["Play may go on after the win."] * game.play_on
+
+
+def portal_numbers(state: State) -> dict[Pos, int]:
+    """A number for both ends of each portal that is not drawn as stairs."""
+    pairs = (pair for pair in state.game.portals if all(is_scenery(state.tile(p)) for p in pair))
+    return {pos: number for number, pair in enumerate(pairs, 1) for pos in pair}
