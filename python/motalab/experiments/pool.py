@@ -1,0 +1,81 @@
+"""Work on several threads, which a second Ctrl-C need not wait for."""
+
+import queue
+import threading
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+_PATIENCE = 0.2  # seconds; on Windows a wait with no limit hides Ctrl-C
+
+
+def side_by_side(
+    work: Callable[[T], R],
+    items: Iterable[T],
+    *,
+    width: int,
+    stop: threading.Event,
+    on_result: Callable[[R], None],
+    on_interrupt: Callable[[], None],
+) -> None:
+    """Do `work` on `width` items at once, and pass each result on, on the calling thread.
+
+    Once `stop` is set, no more items are begun. Ctrl-C and any error set it, and what is under
+    way is awaited: a call that has been paid for must reach its log. The error is then raised.
+    The standard library's pools are joined at exit, and would hold a second Ctrl-C back.
+    """
+    waiting: queue.SimpleQueue[T] = queue.SimpleQueue()
+    for item in items:
+        waiting.put(item)
+    results: queue.SimpleQueue[tuple[R] | None] = queue.SimpleQueue()
+    errors: list[Exception] = []
+
+    def worker() -> None:
+        try:
+            while not stop.is_set():
+                results.put((work(waiting.get_nowait()),))
+        except (queue.Empty, KeyboardInterrupt):  # the latter comes from a cancelled search
+            pass
+        except Exception as error:
+            errors.append(error)
+            stop.set()
+        finally:
+            results.put(None)
+
+    threads = [threading.Thread(target=worker, daemon=True) for _ in range(width)]
+    for thread in threads:
+        thread.start()
+    _collect(threads, results, errors, stop, on_result, on_interrupt)
+    if errors:
+        raise errors[0]
+
+
+def _collect(
+    threads: list[threading.Thread],
+    results: "queue.SimpleQueue[tuple[R] | None]",
+    errors: list[Exception],
+    stop: threading.Event,
+    on_result: Callable[[R], None],
+    on_interrupt: Callable[[], None],
+) -> None:
+    running, interrupted = len(threads), False
+    while running:
+        try:
+            if result := results.get(timeout=_PATIENCE):
+                on_result(*result)
+            else:
+                running -= 1
+        except queue.Empty:
+            if results.empty() and not any(thread.is_alive() for thread in threads):
+                return  # Ctrl-C fell between a farewell and its count
+        except KeyboardInterrupt:
+            stop.set()
+            if interrupted:
+                raise
+            interrupted = True
+            on_interrupt()
+        except Exception as error:
+            errors.append(error)
+            stop.set()

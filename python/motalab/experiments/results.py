@@ -1,0 +1,140 @@
+"""What is kept of each episode and each solved game: the lines of a run's index."""
+
+from collections.abc import Mapping
+from typing import NamedTuple, Self
+
+from pydantic import BaseModel, ConfigDict
+
+from motalab.agents import Outcome
+from motalab.experiments.settings import DEFAULT_CONDITION
+from motalab.game import Route
+from motalab.solver.result import Solution, Status
+
+
+class Record(BaseModel):
+    """Stored data."""
+
+    model_config = ConfigDict(frozen=True)
+
+
+class Slip(Record):
+    """A turn that lowered the best score still reachable."""
+
+    turn: int
+    move: str  # in a player's words
+    loss: int
+    losing: bool  # no win is left after it; `loss` is then the whole value
+    better: str = ""  # a best move in its place
+
+
+class PlanCheck(Record):
+    """A plan, simulated from where it was written."""
+
+    steps: int
+    decisions: int
+    broken_at: int | None = None  # the first step that cannot be played, from 1
+    reason: str = ""
+
+
+class Result(Record):
+    """One episode, or one answer to a position. What its source does not say is None."""
+
+    id: str
+    game: str
+    player: str
+    condition: str = DEFAULT_CONDITION
+    repeat: int = 1
+    mode: str = "reactive"
+    labels: tuple[str, ...] = ()  # what the player was told beyond the rules
+    outcome: str  # an `Outcome`; for another's route also "illegal" or "no-answer"
+    reason: str = ""
+    hp: int | None = None
+    clean: bool | None = None
+    hero: dict[str, int] = {}  # the final stats that are not 0
+    highest_floor: int | None = None
+    beaten: float | None = None  # the share of the monsters
+    turns: int | None = None
+    decisions: int | None = None
+    route_hash: str = ""  # equal for equal routes
+    calls: int | None = None
+    tokens: int | None = None
+    model_seconds: float | None = None
+    repairs: int | None = None
+    substitutes: int | None = None
+    fallbacks: int | None = None
+    legal_answers: tuple[int, int] | None = None  # of all answers, under `map-only`
+    plans: tuple[PlanCheck, ...] = ()
+    reviewed: int = 0  # the state's value is proven up to this turn
+    slips: tuple[Slip, ...] = ()
+    position: bool = False  # a position test: `game` is the position, and a slip is its loss
+
+    @property
+    def configuration(self) -> str:
+        """The player, with its condition if that has a name."""
+        return configuration_name(self.player, self.condition)
+
+    @property
+    def finished(self) -> bool:
+        """Whether it counts. An error stays out of every rate."""
+        return self.outcome != Outcome.ERROR
+
+    @property
+    def won(self) -> bool:
+        """Whether it is a win, with `hp` as its score."""
+        return self.outcome == Outcome.WIN
+
+    @property
+    def loss(self) -> int:
+        """The value that its turns gave away."""
+        return sum(slip.loss for slip in self.slips)
+
+    @property
+    def losing_slip(self) -> Slip | None:
+        """The first turn that no play could mend."""
+        return next((slip for slip in self.slips if slip.losing), None)
+
+
+def configuration_name(player: str, condition: str) -> str:
+    """How tables and `compare` name a player under a condition."""
+    return player if condition == DEFAULT_CONDITION else f"{player}/{condition}"
+
+
+class Trace(NamedTuple):
+    """The moves behind a result. Turns count from 1."""
+
+    route: Route
+    by: Mapping[int, str] = {}  # who chose each turn, where that is known
+    words: Mapping[int, str] = {}  # the model's reasoning and answer
+
+
+class Reference(Record):
+    """What the solver knows of a game."""
+
+    game: str
+    status: Status
+    hp: int | None = None  # the optimum only if `status` says so; else the best win found
+    upper_bound: int | None = None
+    route: Route = ()
+    time_limit: float = 0
+
+    @classmethod
+    def of(cls, game: str, solution: Solution, time_limit: float) -> Self:
+        """The record of a search."""
+        return cls(
+            game=game,
+            status=solution.status,
+            hp=solution.hp,
+            upper_bound=solution.upper_bound,
+            route=solution.route,
+            time_limit=time_limit,
+        )
+
+    @property
+    def optimum(self) -> int | None:
+        """The proven best score."""
+        return self.hp if self.status == Status.OPTIMAL else None
+
+    @property
+    def proven(self) -> bool:
+        """Whether no longer search could say more."""
+        return self.status in (Status.OPTIMAL, Status.UNWINNABLE)

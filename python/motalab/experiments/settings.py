@@ -1,0 +1,147 @@
+"""An experiment as its author writes it: one typed value, from a TOML file and flags."""
+
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, JsonValue, ValidationError
+
+from motalab.agents import THESIS, EpisodeSettings, preset_for
+from motalab.formats.text import printable, read_text
+from motalab.game import BadInputError
+from motalab.solver.result import DEFAULT_MEMORY, DEFAULT_SECONDS, Limits
+
+BASELINES = ("random", "heuristic", "search", "optimal")
+DEFAULT_CONDITION = "default"
+PRESETS = {"default": EpisodeSettings(), "thesis": THESIS}
+FILE_KEYS = {"advice_file": "advice", "route_file": "route_text"}
+"""Keys of a condition that name a file, with the setting that gets its text."""
+
+Table = dict[str, JsonValue]
+M = TypeVar("M", bound=BaseModel)
+Count = Annotated[int, Field(ge=1)]
+Names = Annotated[tuple[str, ...], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
+
+
+class _Settings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+class RunLimits(_Settings):
+    """What a run may spend. These alone may change when it is resumed."""
+
+    concurrency: Annotated[int, Field(ge=1, le=256)] = 4  # episodes, and so requests, at once
+    max_calls: Count | None = None  # over the whole life of the run
+    max_tokens: Count | None = None
+    time_limit: Annotated[float, Field(gt=0)] = DEFAULT_SECONDS  # of each search
+    memory: Annotated[int, Field(ge=2**20)] = DEFAULT_MEMORY
+    threads: Annotated[int, Field(ge=1, le=1024)] | None = None
+
+    @property
+    def search(self) -> Limits:
+        """What each search may spend."""
+        return Limits(self.time_limit, self.memory, self.threads)
+
+
+class Experiment(_Settings):
+    """Games × players × conditions × repeats. With no fields: our floors and built-in players."""
+
+    name: str | None = None  # of the run's folder; None: made from the settings
+    description: str = ""
+    games: Names = ()  # files, folders, and names of our own floors
+    generate: Table | None = None  # fresh floors from `seed`: `count`, and the generator's settings
+    starts: Names = ()  # "LOG@TURN": the state of a stored episode after that turn
+    positions: str | None = None  # a file of position tests, played instead of whole games
+    format: str | None = None
+    hp: Count | None = None
+    goal: str | None = None
+    best_known: dict[str, str] = {}  # a route file by game name, for the solver to improve on
+    players: Names = BASELINES
+    repeats: Count = 1
+    seed: int = 0
+    preset: Literal["default", "thesis"] = "default"
+    settings: Table = {}  # of every episode, over the preset
+    conditions: dict[str, Table] = {}  # by name, over `settings`
+    models: dict[str, Table] = {}  # by model id, over its preset
+    limits: RunLimits = RunLimits()
+
+    def changed(self, **changes: Any) -> "Experiment":
+        """This experiment with other values, checked. Tables are merged, key by key."""
+        return validated(Experiment, merged(self.model_dump(exclude_unset=True), changes))
+
+    def episode_settings(self, player: str, condition: str, game: str) -> EpisodeSettings:
+        """The settings of one cell. In the name of a file, `{game}` stands for the game's name."""
+        source = f"condition {condition!r}" if self.conditions else "settings"
+        table = merged(self.settings, self.conditions.get(condition, {}))
+        if "player" in table:
+            raise BadInputError(source, "name the players in `players`, or with --player")
+        for key, setting in FILE_KEYS.items():
+            if key in table:
+                table[setting] = read_text(Path(str(table.pop(key)).replace("{game}", game)))
+        model = table.pop("model", {})
+        if not isinstance(model, dict):
+            raise BadInputError(source, "`model` is a table of settings; a player is llm:MODEL")
+        if player.startswith("llm:"):
+            name = player.removeprefix("llm:")
+            table["model"] = merged(preset_for(name).model_dump(), self.models.get(name, {}), model)
+        fields = {**PRESETS[self.preset].model_dump(), **table, "player": player}
+        return validated(EpisodeSettings, fields, source)
+
+
+def merged(*tables: Mapping[str, Any]) -> dict[str, Any]:
+    """The tables laid over each other, and so their inner tables."""
+    result: dict[str, Any] = {}
+    for table in tables:
+        for key, value in table.items():
+            both = isinstance(value, dict) and isinstance(result.get(key), dict)
+            result[key] = merged(result[key], value) if both else value
+    return result
+
+
+def validated(model: type[M], fields: object, source: str = "settings") -> M:
+    """`fields` as a `model`. Raises BadInputError with every problem."""
+    try:
+        return model.model_validate(fields)
+    except ValidationError as error:
+        raise BadInputError(source, problems_of(error)) from None
+
+
+def problems_of(error: ValidationError) -> list[str]:
+    """One line for each of the first faults: its place and its cause."""
+    lines = []
+    for fault in error.errors()[:20]:
+        unknown = fault["type"] == "extra_forbidden"
+        cause = "there is no such setting" if unknown else fault["msg"]
+        place = ".".join(map(str, fault["loc"]))
+        lines.append(printable(f"{place}: " * bool(place) + cause.removeprefix("Value error, ")))
+    return lines
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    """The tables of a TOML file. Raises BadInputError with the line of a mistake."""
+    try:
+        return tomllib.loads(read_text(path))
+    except (ValueError, RecursionError) as error:
+        raise BadInputError(str(path), f"it is not valid TOML: {error}") from None
+
+
+def load_experiment(path: Path | str) -> Experiment:
+    """The experiment in a TOML file, named after it. Its paths start from the file's folder."""
+    path = Path(path)
+    experiment = validated(Experiment, {"name": path.stem, **read_toml(path)}, str(path))
+
+    def beside(source: object) -> str:
+        return str(path.parent / Path(str(source)).expanduser())
+
+    def files(table: Table) -> Table:
+        return {key: beside(table[key]) for key in FILE_KEYS if key in table}
+
+    return experiment.changed(
+        games=[beside(g) if Path(beside(g)).exists() else g for g in experiment.games],
+        starts=[beside(start) for start in experiment.starts],
+        positions=experiment.positions and beside(experiment.positions),
+        best_known={game: beside(route) for game, route in experiment.best_known.items()},
+        settings=files(experiment.settings),
+        conditions={name: files(table) for name, table in experiment.conditions.items()},
+    )
