@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path, PurePath
 
@@ -10,6 +10,7 @@ from motalab.formats import classic, classic_writer, contest, contest_writer, to
 from motalab.formats.checks import check_game
 from motalab.formats.text import MAX_BYTES, quoted, read_text
 from motalab.game import BadInputError, Game
+from motalab.game.goals import with_goal
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +54,7 @@ def load_game(
     else:
         game = parse_game(read_text(path), str(source if path == Path(source) else path), format)
     if goal is not None:
-        game = check_game(replace(game, goal=goal), str(source))
+        game = check_game(with_goal(game, goal), str(source))
     return game if hp is None else game.with_hp(hp)
 
 
@@ -128,7 +129,9 @@ def _is_project(folder: Path) -> bool:
 def _read_project(folder: Path, format: str | None) -> Game:
     if format not in (None, PROJECT) or not (format or _is_project(folder)):
         raise BadInputError(str(folder), "it is a folder, and one game is needed here")
-    raise BadInputError(str(folder), "mota-js projects cannot be read yet")
+    from motalab.formats.motajs import read_project
+
+    return check_game(read_project(folder), str(folder))
 
 
 def _games_in(folder: Path) -> Iterator[Path]:

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from motalab.formats.contest_keys import is_keys, read_keys, write_keys
+from motalab.formats.h5route import is_h5route, read_h5route, write_h5route
 from motalab.formats.json_route import is_json_route, read_json_route, write_json_route
 from motalab.formats.playback import Pickups, PlayedRoute
 from motalab.formats.printout import is_printout, read_printout
@@ -24,6 +26,8 @@ class RouteFormat:
 
 
 ROUTE_FORMATS = {
+    "h5route": RouteFormat(".h5route", is_h5route, read_h5route, write_h5route),
+    "h5route-text": RouteFormat(None, is_h5route, read_h5route, partial(write_h5route, spelt=True)),
     "json": RouteFormat(".json", is_json_route, read_json_route, write_json_route),
     "printout": RouteFormat(None, is_printout, read_printout),
     "contest": RouteFormat(".in", is_keys, read_keys, write_keys),

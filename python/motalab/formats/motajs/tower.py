@@ -1,0 +1,68 @@
+"""A game that came from a project, with what it takes to replay the real game's key presses."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from motalab.formats.motajs.events import Land, Menu, Nodes, descend
+from motalab.game import Game, Hero, Pos
+from motalab.game.script import Expr
+
+
+class Touch(NamedTuple):
+    """What a step at a tile starts."""
+
+    nodes: Nodes
+    solid: bool  # the hero stays put
+    answers: tuple[tuple[int, ...], ...]  # for each way of the tile, the options that it takes
+
+    @property
+    def asks(self) -> bool:
+        """Whether the replay must follow the event: it has a menu or a landing."""
+        return any(isinstance(node, Menu | Land) for node in descend(self.nodes))
+
+
+class Start(NamedTuple):
+    """Where some answers to the opening menus lead."""
+
+    answers: tuple[int, ...]
+    sizes: tuple[int, ...]  # of the menus
+    same_rules: bool  # as the game was read with
+    hero: Hero
+    flags: Mapping[str, int]
+    tiles: Mapping[Pos, str]  # of the cells that some opening changes
+
+
+class Storey(NamedTuple):
+    """A floor's rules for flight and for opening shops from afar."""
+
+    fly_to: bool
+    fly_from: bool
+    quick_shop: bool
+    greets: bool  # every arrival starts an event
+    up: Pos | None  # where a hero from above lands
+    down: Pos | None
+    fly_point: Pos | None
+
+
+class Controls(NamedTuple):
+    """All that a replay needs beyond the model. None of it affects the score of a route."""
+
+    name: str
+    version: str
+    starts: tuple[Start, ...]  # the game's own comes first
+    variables: frozenset[str]  # the flags that the model keeps
+    touches: Mapping[str, Touch]  # by tile id
+    storeys: tuple[Storey, ...]
+    can_fly: Expr
+    flies_freely: Expr  # until then, flight only shortens a walk
+    flights: frozenset[Pos]  # the sources of the passages that stand for flights
+    fly_near_stair: bool
+    shops_need_a_walk: bool
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Tower(Game):
+    """Plays and solves as any other game."""
+
+    controls: Controls
