@@ -5,7 +5,7 @@ from itertools import accumulate
 
 from motalab.analysis.values import Value, Values
 from motalab.game import Game, Route, State, Step, replay
-from motalab.solver.result import Limits
+from motalab.solver import Limits
 
 
 @dataclass(frozen=True, slots=True)

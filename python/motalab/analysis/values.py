@@ -4,9 +4,8 @@ import math
 import threading
 from dataclasses import dataclass, replace
 
-from motalab import solver
 from motalab.game import Action, Game, IllegalActionError, Route, State, Step
-from motalab.solver.result import Limits, Stop
+from motalab.solver import Limits, Stop, solve
 
 _MOST_CACHED = 100_000
 
@@ -67,7 +66,7 @@ class Values:
 
     def _search(self, state: State, known: Value, seconds: float) -> Value:
         limits = replace(self.limits, seconds=seconds)
-        solution = solver.solve(state, limits, improve=known.route, cancel=self._cancel)
+        solution = solve(state, limits, improve=known.route, cancel=self._cancel)
         if solution.stopped is Stop.INTERRUPT:
             raise KeyboardInterrupt
         low = solution.hp or 0

@@ -5,9 +5,9 @@ from enum import StrEnum
 
 from motalab.analysis.reviews import Timeline
 from motalab.analysis.values import Value, Values
-from motalab.formats.playback import Pickups, PlayedRoute, describe_tile
+from motalab.formats.playback import Pickups, PlayedRoute, name_cell
 from motalab.game import Kind, Route, State, Step
-from motalab.solver.result import Limits
+from motalab.solver import Limits
 
 
 class Verdict(StrEnum):
@@ -146,21 +146,21 @@ def _with_first_loss(judged: Judgement, played: PlayedRoute, values: Values) -> 
     before, better = line.states[lost - 1], line.best_step(lost - 1)
     instead = describe_step(before, better) if better else "stopping"
     if lost > len(played.route):
-        step, where = played.numbers[-1], "by stopping"
+        step, where = played.numbers[-1], "stopping"
     else:
         step, where = (
             played.numbers[lost - 1],
-            f"at {describe_step(before, played.route[lost - 1])}",
+            describe_step(before, played.route[lost - 1]),
         )
-    reason = f"{judged.reason}; it first gives HP away {where}, where the best is {instead}"
+    reason = f"{judged.reason}; first loss: {where}; better: {instead}"
     return replace(judged, step=step, reason=reason)
 
 
 def describe_step(before: State, step: Step) -> str:
-    """A step in a player's words: "the yellow door at (0,8,7)", "buying atk", "bombing the…"."""
+    """A step in a player's words: "yellow door at (0,8,7)", "buying atk", "bombing bat at…"."""
     if step.kind == Kind.BUY:
         return f"buying {step.option}"
-    tile = f"the {describe_tile(before, step.pos)}"
+    tile = name_cell(before, step.pos)
     if step.kind == Kind.BOMB:
         return f"bombing {tile}"
     return f"{tile} ({step.option})" if step.option else tile

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from motalab.formats.playback import Pickups, Playback, PlayedRoute, describe_tile
+from motalab.formats.playback import Pickups, Playback, PlayedRoute, name_cell
 from motalab.game import Kind, Pos, State, Way
 
 
@@ -39,7 +39,7 @@ def play_listed(
         if not playback.take(number, pos, step.kind, step.option):
             break
         if step.hp not in (None, hp := playback.state.hero.hp):
-            tile = describe_tile(before, pos)
+            tile = name_cell(before, pos)
             playback.misreport(number, f"{tile}: it leaves {hp} HP, not the stated {step.hp}")
         if pickups is Pickups.AUTO:
             collected |= _collect(playback, number)

@@ -77,7 +77,7 @@ class Playback:
             if self.state.hero.hp > 0:
                 return True
             cause = before.refusal(action) or "it kills the hero"
-        self.illegal = Flaw(number, f"{describe_tile(before, pos)}: {cause}")
+        self.illegal = Flaw(number, f"{name_cell(before, pos)}: {cause}")
         return False
 
     def misreport(self, number: int, reason: str) -> None:
@@ -111,7 +111,7 @@ def bare_claim(game: Game | State, hp: int | None) -> PlayedRoute:
     return PlayedRoute(start, start, (), (), claimed_hp=hp, bare=True)
 
 
-def describe_tile(state: State, pos: Pos) -> str:
+def name_cell(state: State, pos: Pos) -> str:
     """A cell in a player's words: "green door at (0,1,0)", or only its position if it is bare."""
     tile = state.tile(pos)
     return f"{tile.name} at {pos}" if tile.ways else str(pos)

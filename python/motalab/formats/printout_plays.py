@@ -11,7 +11,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from motalab.formats.corridors import Corridors
-from motalab.formats.playback import Flaw, Pickups, Playback, PlayedRoute, describe_tile
+from motalab.formats.playback import Flaw, Pickups, Playback, PlayedRoute, name_cell
 from motalab.game import KEYS, Action, Kind, Pos, State
 
 _FIGURES = ("hp", "atk", "def", "mdef", "gold", *KEYS)
@@ -74,7 +74,7 @@ def rebuild(start: State, lines: list[Line]) -> PlayedRoute:
         if best is None:
             play, pos = rebuilder.approach(ready[0], line.pos, step)
             return _refused(start, play, pos, line, step, lines[-1])
-        tile = describe_tile(start, line.pos)
+        tile = name_cell(start, line.pos)
         fitting = [play.checked(line, step, tile) for play in moved if play.misfit(line) == best]
         unique: dict[State, _Play] = {}
         for play in sorted(fitting, key=lambda play: bool(play.wrong)):

@@ -1,0 +1,82 @@
+"""Writes the certificate for an answer of the solver.
+
+The answer and its route come from the Java search alone. This only lists states, best first,
+until the checker's every move is covered; a fault here can make a certificate fail, never pass.
+"""
+
+import heapq
+import time
+from dataclasses import dataclass, field
+from typing import Any
+
+from motalab.formats import fingerprint
+from motalab.formats.text import MAX_BYTES
+from motalab.game import Game, State, replay
+from motalab.proof.certificate import Certificate, Labels, label
+from motalab.proof.checker import Model, model_of
+from motalab.proof.cover import CoverIndex, Profile
+from motalab.solver.result import Limits, Solution
+from motalab.solver.search import solve
+
+_BYTES_A_STATE = 1500  # a generous guess at a waiting state, with its profile
+_MOST_STATES = MAX_BYTES // 20  # more cannot fit in a file that may be read
+
+
+def prove(game: Game, limits: Limits | None = None) -> tuple[Solution, str | None]:
+    """Solve a game, and give the text of a certificate for the answer.
+
+    The text is None if the answer is not proven, or if the certificate passes the limits.
+    """
+    solution = solve(game, limits)
+    return solution, certify(game, solution, limits)
+
+
+def certify(game: Game, solution: Solution, limits: Limits | None = None) -> str | None:
+    """The certificate for a solution of `game`; None if it is not proven, or past the limits."""
+    if not solution.proven:
+        return None
+    states = _list_states(model_of(game), solution.hp or 0, limits or Limits())
+    if states is None:
+        return None
+    route = tuple(label(game, action) for action, _ in replay(State.start(game), solution.route))
+    text = Certificate(fingerprint(game), solution.hp, route, tuple(states)).dump()
+    return text if len(text) <= MAX_BYTES else None
+
+
+@dataclass(order=True, slots=True)
+class _Waiting:
+    rank: tuple[int, ...]
+    profile: Profile = field(compare=False)
+    node: Any = field(compare=False)
+    origin: tuple[int, Labels] = field(compare=False)
+
+
+def _list_states(model: Model[Any], claim: int, limits: Limits) -> list[tuple[int, Labels]] | None:
+    deadline = time.monotonic() + limits.seconds
+    index = CoverIndex()
+    seen: set[Profile] = set()
+    queue: list[_Waiting] = []
+    listed: list[tuple[int, Labels]] = []
+
+    def offer(node: Any, origin: tuple[int, Labels]) -> None:
+        if model.score(node) > claim:
+            raise RuntimeError("internal error: a play beats the solver's proven answer")
+        if not model.is_over(node) and (profile := model.profile(node)) not in seen:
+            seen.add(profile)
+            # In this order a state comes after all those that cover it.
+            rank = (*(-total for total in profile.totals), -profile.done.bit_count(), len(seen))
+            heapq.heappush(queue, _Waiting(rank, profile, node, origin))
+
+    offer(model.start, (0, ()))
+    while queue:
+        best = heapq.heappop(queue)
+        if index.covers(best.profile):
+            continue
+        index.add(best.profile)
+        for move, after in model.moves(best.node):
+            full = len(seen) * _BYTES_A_STATE > limits.memory or len(listed) > _MOST_STATES
+            if full or time.monotonic() > deadline:
+                return None
+            offer(after, (len(listed), move))
+        listed.append(best.origin)
+    return listed[1:]
