@@ -133,13 +133,15 @@ def _places(text: str, earlier: list[PlanStep], floor: int) -> list[PlanStep]:
     return steps
 
 
+def repeated(text: str) -> tuple[str, int]:
+    """`text` without its "x3" or "3 times", and that number; 1 if it has none."""
+    times = re.search(r"(?<![a-z])[x×*] ?(\d{1,2})\b|\b(\d{1,2}) ?(?:x\b|×|times)", text)
+    return (text.replace(times[0], " "), int(times[1] or times[2])) if times else (text, 1)
+
+
 def _purchases(text: str, floor: int) -> list[PlanStep]:
     places = _places(text, [], floor)
-    words = _PLACE.sub("", text)
-    times = re.search(r"[x×*] ?(\d{1,2})\b|\b(\d{1,2}) ?(?:[x×]|times)", words)
-    option = re.search(r"\b(?!(?:x|at|a|an|the|one|times)\b)[a-z][a-z_]+\b", words)
-    named = _OPTION.search(words) or option
-    step = PlanStep(
-        kind=Kind.BUY, pos=places[0].pos if places else None, option=named[0] if named else ""
-    )
-    return [step] * (int(times[1] or times[2]) if times else 1)
+    words, times = repeated(_PLACE.sub("", text))
+    named = _OPTION.search(words) or re.search(r"\b(?!(?:at|an|the|one)\b)[a-z]{2,}", words)
+    pos = places[0].pos if places else None
+    return [PlanStep(kind=Kind.BUY, pos=pos, option=named[0] if named else "")] * times

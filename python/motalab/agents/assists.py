@@ -10,9 +10,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from motalab.agents.settings import Assist
-from motalab.game import STATS, Action, Game, Kind, Monster, State, Way
+from motalab.game import STATS, Action, Game, Hero, Kind, Monster, State, Way
 from motalab.game.board import Board
 from motalab.game.grid import bits
+from motalab.game.hero import Amounts
 from motalab.game.script import (
     Effect,
     Expr,
@@ -33,26 +34,28 @@ def assist(
 ) -> tuple[Action, Assist] | None:
     """The turn that the engine takes among the `legal` actions, if any."""
     for action in legal:
-        kind = _kind(state, action)
-        if kind is not None and kind in kinds and _is_safe(state, action):
+        kind = free_kind(state, action)
+        if kind is not None and kind in kinds and is_safe(state, action):
             return action, kind
     if len(legal) == 1 and Assist.ONLY_ACTION in kinds and not state.won:
         return legal[0], Assist.ONLY_ACTION
     return None
 
 
-def _kind(state: State, action: Action) -> Assist | None:
+def free_kind(state: State, action: Action) -> Assist | None:
+    """The kind of assist that an offer would be; None if it has a price."""
     if action.way.cost or action.way.price_step:
         return None
     if action.way.monster is not None:
-        return None if state.damage(action) else Assist.FREE_FIGHT
+        return Assist.FREE_FIGHT if state.damage(action) == 0 else None
     return _KINDS.get(action.kind)
 
 
 _KINDS = {Kind.ITEM: Assist.ITEM, Kind.DOOR: Assist.FREE_GATE, Kind.STAIRS: Assist.STAIRS}
 
 
-def _is_safe(state: State, action: Action) -> bool:
+def is_safe(state: State, action: Action) -> bool:
+    """Whether a legal action with no price is never better put off."""
     way, game = action.way, state.game
     watched = _watched(game)
     if way.ending and not (game.play_on and way.ending == game.goal):
@@ -64,10 +67,45 @@ def _is_safe(state: State, action: Action) -> bool:
     gained = {stat for stat, _ in way.gain}
     if monster := state.monster(action):
         gained |= {stat for stat, n in (("gold", monster.gold), ("exp", monster.exp)) if n}
-    hazards = _hazards(state.board)
-    if any(stat in watched.names or hazards.get(stat, 0) & ~state.cleared for stat in gained):
+    if any(stat in watched.names or _is_punished(state, stat) for stat in gained):
         return False
     return _only_opens(state, action) if way.script else not way.stays
+
+
+def _is_punished(state: State, stat: str) -> bool:
+    """Whether a monster that is left may cost more once `stat` has grown."""
+    hazards = _hazards(state.board).get(stat, {})
+    left = [monster for monster, cells in hazards.items() if cells & ~state.cleared]
+    if not left or stat != "def" or (peak := _peak(state)) is None:
+        return bool(left)
+    # A point of DEF adds at most 1 to break armour, and takes at least 1 off each blow that lands.
+    return not all(
+        not (m.magic or m.mimic) and peak.def_ <= m.atk and peak.atk - m.def_ < m.hp for m in left
+    )
+
+
+def _peak(state: State) -> Hero | None:
+    """No less ATK and DEF than the hero can still get; None where events or shops leave it open."""
+    if (gains := _stat_gains(state.board)) is None:
+        return None
+    hero = state.hero
+    for gain, cells in gains.items():
+        hero = hero.plus(gain, (cells & ~state.cleared).bit_count())
+    return hero
+
+
+@lru_cache(maxsize=64)
+def _stat_gains(board: Board) -> dict[Amounts, int] | None:
+    """The cells that give each gain."""
+    if board.game.anywhere or any(way.script for way in board.game.ways()):
+        return None
+    cells: dict[Amounts, int] = {}
+    for cell in bits(board.active):
+        for way in board.game.legend[board.tile_id(cell)].ways:
+            if way.stays or way.doubles:
+                return None
+            cells[way.gain] = cells.get(way.gain, 0) | 1 << cell
+    return cells
 
 
 def _only_opens(state: State, action: Action) -> bool:
@@ -94,14 +132,17 @@ def _punished(monster: Monster) -> Iterator[str]:
 
 
 @lru_cache(maxsize=64)
-def _hazards(board: Board) -> dict[str, int]:
-    """For each stat, the cells of the monsters that punish it."""
-    cells: dict[str, int] = {}
+def _hazards(board: Board) -> dict[str, dict[Monster, int]]:
+    """For each stat, the monsters that punish it, with their cells."""
+    hazards: dict[str, dict[Monster, int]] = {}
     for cell in bits(board.active):
         for way in board.game.legend[board.tile_id(cell)].ways:
-            for stat in _punished(board.monsters[way.monster]) if way.monster else ():
-                cells[stat] = cells.get(stat, 0) | 1 << cell
-    return cells
+            if way.monster is not None:
+                monster = board.monsters[way.monster]
+                for stat in _punished(monster):
+                    cells = hazards.setdefault(stat, {})
+                    cells[monster] = cells.get(monster, 0) | 1 << cell
+    return hazards
 
 
 @dataclass(frozen=True)

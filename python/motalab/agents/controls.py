@@ -8,6 +8,7 @@ from typing import Protocol
 from motalab.agents.endpoint import Endpoint
 from motalab.agents.events import Fault
 from motalab.game import MotaError
+from motalab.solver.result import Limits
 
 
 class FaultError(MotaError):
@@ -60,12 +61,13 @@ class Flag(Protocol):
 
 @dataclass(frozen=True)
 class Controls:
-    """None of this changes a result, so none of it is stored."""
+    """The circumstances of play, which are not stored with it."""
 
     endpoint: Endpoint | None = None  # None: from the environment
     requests: AbstractContextManager[object] = field(default_factory=nullcontext)  # a semaphore
     budget: Budget = field(default_factory=Budget)
     stop: Flag = field(default_factory=threading.Event)
+    limits: Limits = field(default_factory=Limits)  # of the solver, where the settings call for it
 
     def check(self) -> None:
         """Raise FaultError once the order to stop is given."""

@@ -3,7 +3,7 @@
 import random
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from motalab.agents.controls import Controls
 from motalab.agents.events import Chooser, Interference, Intervention, PlanStep, Turn
@@ -11,6 +11,9 @@ from motalab.agents.journal import Journal
 from motalab.agents.options import Option
 from motalab.agents.settings import EpisodeSettings
 from motalab.game import Action, State
+
+if TYPE_CHECKING:
+    from motalab.agents.observation import Observation
 
 MAX_QUANTITY = 10
 
@@ -56,6 +59,13 @@ class Decision:
     def rng(self) -> random.Random:
         """Random numbers that depend on the seed and the turn alone, so that a resume repeats."""
         return random.Random(f"{self.seed}/{self.turn}")
+
+    @cached_property
+    def observation(self) -> "Observation":
+        """The facts that the settings allow. `observation.render` words them for a model."""
+        from motalab.agents.observation import observe
+
+        return observe(self)
 
     def intervene(self, what: Interference, reason: str) -> None:
         """Put an intervention at this turn on record."""

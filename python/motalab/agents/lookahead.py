@@ -1,15 +1,18 @@
 """What lies behind an action, with the hero's stats and HP held as they are."""
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from motalab.game import KEYS, Action, Hero, Kind, Look, Pos, State, Tile, damage
+from motalab.game import KEYS, Action, Game, Hero, Kind, Look, Pos, State, Tile, damage
 from motalab.game.area import open_area
 from motalab.game.board import Board
 from motalab.game.grid import bits
 from motalab.game.scene import Scene
 
+COMBAT = ("atk", "def", "mdef")
+MONEY = ("gold", "exp")
 WORTH = {"atk": 70, "def": 90, "mdef": 45, "yellow": 60, "blue": 90, "red": 120, "green": 150}
 DOOR_WORTH = {"yellow": 80, "blue": 130, "red": 180, "green": 230}
 STAIRS_WORTH = 120
@@ -56,6 +59,31 @@ def is_item(tile: Tile) -> bool:
     return way is not None and way.kind == Kind.ITEM and not way.cost and not way.stays
 
 
+def lying(state: State) -> Counter[str]:
+    """The sum of all the items that are left."""
+    left: Counter[str] = Counter()
+    for _, tile in state.remaining():
+        if is_item(tile):
+            left.update(dict(tile.ways[0].gain))
+    return left
+
+
+@lru_cache(maxsize=16)
+def spends_money(game: Game) -> bool:
+    """Whether gold or experience may be of any use."""
+    return any(w.price_step or w.script or dict(w.cost).keys() & MONEY for w in game.ways())
+
+
+def guards_a_prize(state: State, area: int, pos: Pos) -> bool:
+    """Whether more than obstacles lie behind `pos`, leaving aside all else that `area` touches."""
+    grid, board = state.game.grid, state.board
+    near = grid.around(area)
+    behind = grid.flood(
+        1 << grid.cell(pos), (board.passable | board.active | state.cleared) & ~near
+    )
+    return bool(grid.around(behind) & layout(board).prizes & ~state.cleared & ~near)
+
+
 def toll(finds: list[Find]) -> int:
     """The damage of the gateways in front of `finds`, each once."""
     return sum(gateway.damage for gateway in {g for find in finds for g in find.chain})
@@ -85,7 +113,8 @@ def layout(board: Board) -> Layout:
         items=grid.mask(cell for cell, (_, tile) in tiles.items() if is_item(tile)),
         stairs=grid.mask(cell for cell, (_, tile) in tiles.items() if tile.look == Look.UP),
         goals=grid.mask(cell for cell, way in ways if way.ending == game.goal),
-        prizes=grid.mask(c for c, w in ways if w.kind not in obstacles or w.ending or w.script),
+        prizes=grid.mask(c for c, w in ways if w.kind not in obstacles or w.ending or w.script)
+        | grid.mask(grid.cell(passage.source) for passage in game.passages),
     )
 
 
@@ -116,7 +145,10 @@ class Lookahead:
         return open_area(Scene(state.board, state.hero, cleared), cell, area)
 
     def behind(self, action: Action) -> list[Find]:
-        """What `action` brings into reach: each tile once, by its first shortest chain."""
+        """What `action` brings into reach: each tile once, by its first shortest chain.
+
+        The cheaper gateways are tried first.
+        """
         if action.way.stays or (action.way.ending and not self.past_boss):
             return []
         finds: dict[Pos, Find] = {}
@@ -130,7 +162,7 @@ class Lookahead:
         area = self._opened(before, cell)
         fresh = self._grid.around(area) & ~self._grid.around(before) & self._notable
         found = [(self._find(other, hero, chain), other) for other in bits(fresh)]
-        found.sort(key=lambda pair: pair[0].pos)
+        found.sort(key=lambda pair: (pair[0].damage or 0, pair[0].pos))
         for find, _ in found:
             if find.pos not in finds or len(chain) < len(finds[find.pos].chain):
                 finds[find.pos] = find

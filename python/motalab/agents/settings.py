@@ -110,6 +110,15 @@ class EpisodeSettings(_Settings):
     def _as_set(cls, names: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(sorted(set(names)))
 
+    @field_validator("without")
+    @classmethod
+    def _known_annotations(cls, names: tuple[str, ...]) -> tuple[str, ...]:
+        from motalab.agents.observation import ANNOTATIONS
+
+        if unknown := [name for name in names if name not in ANNOTATIONS]:
+            raise ValueError(f"{unknown[0]!r} is none of {', '.join(ANNOTATIONS)}")
+        return names
+
     @model_validator(mode="after")
     def _route_is_given(self) -> Self:
         if (self.route in ("published", "evolved")) != bool(self.route_text):

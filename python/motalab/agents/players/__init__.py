@@ -10,6 +10,8 @@ from motalab.game import BadInputError
 PLAYERS = {
     "random": "baselines:RandomPlayer",
     "heuristic": "heuristic:HeuristicPlayer",
+    "search": "search:SearchPlayer",
+    "human": "human:HumanPlayer",
     "optimal": "baselines:OptimalPlayer",
 }
 """By name, each as `module:Class` within this package."""

@@ -31,9 +31,8 @@ class OptimalPlayer:
 
     def choose(self, decision: Decision) -> Choice:
         """The next step of the best route."""
-        state = decision.state
-        if not self._still_holds(state):
-            self._solve(state)
+        if not self._still_holds(decision.state):
+            self._solve(decision)
         return Choice(self._route.popleft() if self._route else None, why=self._why)
 
     def _still_holds(self, state: State) -> bool:
@@ -48,16 +47,12 @@ class OptimalPlayer:
         self._route = rest
         return state.won and self._hp is not None and state.hero.hp >= self._hp
 
-    def _solve(self, state: State) -> None:
-        from motalab.solver import Status, Stop, solve  # type: ignore[attr-defined]
+    def _solve(self, decision: Decision) -> None:
+        from motalab.analysis import value
 
-        solution = solve(state)
-        if solution.stopped == Stop.INTERRUPT:
-            raise KeyboardInterrupt
-        if solution.status == Status.UNKNOWN:
+        best = value(decision.state, decision.controls.limits)
+        if best.hp is None and not best.exact:
             raise FaultError(Fault.PLAYER, "the solver found no win within its limits")
-        self._route = deque(action for action, _ in replay(state, solution.route))
-        self._hp = solution.hp
-        self._why = {Status.FOUND: "not proven best", Status.UNWINNABLE: "no win is left"}.get(
-            solution.status, ""
-        )
+        self._route = deque(action for action, _ in replay(decision.state, best.route))
+        self._hp = best.hp
+        self._why = "no win is left" if best.hp is None else "" if best.exact else "not proven best"

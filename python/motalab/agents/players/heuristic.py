@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from motalab.agents.decision import Choice, Decision
 from motalab.agents.events import Chooser
-from motalab.agents.lookahead import FACTORS, Find, Lookahead, is_item, toll
+from motalab.agents.lookahead import FACTORS, Find, Lookahead, is_item, lying, toll
 from motalab.agents.options import sound
 from motalab.agents.settings import is_tower
 from motalab.game import KEYS, Action, Kind, State
@@ -146,7 +146,6 @@ def _raw_value(finds: list[Find]) -> tuple[int, list[Find]]:
 def _key_price(state: State, door: Action) -> int:
     price = 0
     for colour, _ in door.way.cost:
-        lying = (tile for _, tile in state.remaining() if is_item(tile))
-        spare = state.hero.get(colour) > 1 or any(colour in dict(t.ways[0].gain) for t in lying)
+        spare = state.hero.get(colour) > 1 or lying(state)[colour]
         price += _KEY_PRICES.get(colour, (0, 0))[not spare]
     return price

@@ -1,0 +1,102 @@
+"""An observation as typed data."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from motalab.agents.events import Turn
+from motalab.agents.lookahead import is_item
+from motalab.agents.observation.notes import (
+    ANNOTATIONS,
+    BELOW_ACTION,
+    BESIDE_ACTION,
+    IN_BARE,
+    ON_STATE,
+    Note,
+)
+from motalab.agents.observation.view import View
+from motalab.agents.options import Option
+from motalab.agents.settings import Condition, EpisodeSettings
+from motalab.game import Pos, State, Tile
+
+if TYPE_CHECKING:
+    from motalab.agents.decision import Decision
+
+RECENT = 5
+"""How many of the last turns are shown."""
+
+
+@dataclass(frozen=True)
+class ExactValue:
+    """The solver's best score after an action, in the condition that is labelled as giving it."""
+
+    hp: int | None
+    exact: bool
+
+    def words(self) -> str:
+        if self.hp is None:
+            return "solver: no win is left after this" if self.exact else "solver: no win found"
+        return (
+            f"solver: the best final HP after this is {'' if self.exact else 'at least '}{self.hp}"
+        )
+
+
+@dataclass(frozen=True)
+class Listed:
+    """An option with its annotations, by name."""
+
+    option: Option
+    notes: Mapping[str, Note]
+
+
+@dataclass(frozen=True)
+class Observation:
+    """All that the player is told at one decision."""
+
+    condition: Condition
+    turn: int
+    turn_limit: int
+    state: State
+    monsters: int  # that are left
+    items: tuple[tuple[Pos, Tile], ...]
+    recent: tuple[Turn, ...]
+    notes: Mapping[str, Note]  # on the state, by name
+    actions: tuple[Listed, ...]
+
+
+def shown(settings: EpisodeSettings) -> list[str]:
+    """The annotations that are switched on."""
+    names = {Condition.ANNOTATED: ANNOTATIONS, Condition.BARE: IN_BARE, Condition.MAP_ONLY: ()}
+    return [name for name in names[settings.condition] if name not in settings.without]
+
+
+def observe(decision: "Decision") -> Observation:
+    """The facts of one decision, under its settings."""
+    state, settings = decision.state, decision.settings
+    view = View(state, decision.options, settings.depth(state.game))
+    names = shown(settings)
+    on_action = {n: find for n, find in {**BESIDE_ACTION, **BELOW_ACTION}.items() if n in names}
+    actions = []
+    for option in decision.options:
+        notes = {name: note for name, find in on_action.items() if (note := find(view, option))}
+        if settings.show_values and option.legal:
+            notes["solver-value"] = _exact_value(state.apply(option.action), decision)
+        actions.append(Listed(option, notes))
+    return Observation(
+        settings.condition,
+        decision.turn,
+        settings.turns(state.game),
+        state,
+        len(view.monsters),
+        tuple((pos, tile) for pos, tile in state.remaining() if is_item(tile)),
+        tuple(decision.turns[-RECENT:]),
+        {name: note for name, find in ON_STATE.items() if name in names and (note := find(view))},
+        tuple(actions),
+    )
+
+
+def _exact_value(state: State, decision: "Decision") -> ExactValue:
+    from motalab.analysis import value
+
+    best = value(state, decision.controls.limits)
+    return ExactValue(best.hp, best.exact)

@@ -1,0 +1,41 @@
+"""The annotations. To add one, write its class and name it here; the order is that of the text."""
+
+from collections.abc import Callable
+from typing import Protocol
+
+from motalab.agents.observation import action_notes, route_notes, state_notes
+from motalab.agents.observation.view import View
+from motalab.agents.options import Option
+
+
+class Note(Protocol):
+    """Facts as typed data, which can put themselves into words."""
+
+    def words(self) -> str:
+        """One or more lines for the player."""
+
+
+ON_STATE: dict[str, Callable[[View], Note | None]] = {
+    "key-budget": state_notes.KeyBudget.of,
+    "def-tip": state_notes.DefTip.of,
+    "boss": state_notes.BossLine.of,
+    "hp-budget": state_notes.HpBudget.of,
+}
+BESIDE_ACTION: dict[str, Callable[[View, Option], Note | None]] = {
+    "risk": action_notes.Risk.of,
+    "atk-needed": action_notes.AtkNeeded.of,
+    "def-free": action_notes.DefFree.of,
+    "peak-cost": action_notes.PeakCost.of,
+    "optional": action_notes.OptionalFight.of,
+    "dead-end": action_notes.DeadEnd.of,
+    "alternative": action_notes.Alternative.of,
+}
+BELOW_ACTION: dict[str, Callable[[View, Option], Note | None]] = {
+    "lookahead-tree": route_notes.Tree.of,
+    "lookahead-value": route_notes.LookaheadValue.of,
+    "stat-route": route_notes.StatRoute.of,
+    "order": route_notes.Order.of,
+    "key-line": action_notes.KeyLine.of,
+}
+ANNOTATIONS = (*ON_STATE, *BESIDE_ACTION, *BELOW_ACTION)
+IN_BARE = ("boss",)

@@ -1,0 +1,118 @@
+"""A language model as a player, in every planning mode."""
+
+from dataclasses import replace
+
+from motalab.agents import answers
+from motalab.agents.conversation import Conversation
+from motalab.agents.decision import Choice, Decision
+from motalab.agents.events import Chooser, PlanStep, Prompt, Reply
+from motalab.agents.model import Model
+from motalab.agents.observation import render
+from motalab.agents.options import Option
+from motalab.agents.plan_text import memory_words, offers_words, trial_words
+from motalab.agents.plans import option_named, try_out
+from motalab.agents.players.heuristic import stand_in
+from motalab.agents.players.search import priced_plans
+from motalab.agents.prompts import MAX_SIMULATIONS, instructions, system_prompt
+from motalab.agents.settings import LONGEST_PLAN, Condition, is_tower
+
+LONGEST_NOTE = 600
+
+
+class ModelPlayer:
+    """Between decisions it keeps only what the log holds, so a resume changes nothing."""
+
+    def __init__(self) -> None:
+        self._model: Model | None = None
+        self._system = ""
+        self._talk: Conversation | None = None
+        self._offers: dict[int, tuple[PlanStep, ...]] = {}  # priced plans, by their first action
+
+    def choose(self, decision: Decision) -> Choice:
+        """The model's choice; failing that a repaired one; failing that the heuristic's."""
+        if self._talk and decision.refused:
+            talk, refused = self._talk, decision.refused[-1]
+            told = f"That was not played, as {refused.blunder}. Choose another action."
+            talk.say("ask-again", f"{told}\n{instructions(decision)}")
+        else:
+            talk = self._talk = self._open(decision)
+        if decision.settings.mode == "simulate":
+            _simulate(talk)
+        choice = self._settle(talk)
+        return replace(choice, note=_note(talk.reply)) if decision.settings.plan_memory else choice
+
+    def _open(self, decision: Decision) -> Conversation:
+        settings = decision.settings
+        self._model = self._model or Model(settings.preset, decision.controls)
+        self._system = self._system or system_prompt(settings, decision.first)
+        logged = decision.journal.last(Prompt)
+        if logged is None or logged.text != self._system:
+            decision.journal.add(Prompt(turn=decision.turn, text=self._system))
+        parts = [render(decision.observation)]
+        if settings.plan_memory:
+            parts.append(memory_words(decision))
+        if settings.mode == "priced-plans":
+            self._offers = priced_plans(decision)
+            parts.append(offers_words(decision, self._offers))
+        observation = "\n\n".join(filter(None, parts))
+        talk = Conversation(self._model, decision, self._system, observation)
+        talk.say("decide", f"{observation}\n\n{instructions(decision)}")
+        return talk
+
+    def _settle(self, talk: Conversation) -> Choice:
+        decision, failures = talk.decision, 1
+        if choice := self._read(decision, talk.reply, first=True):
+            return choice
+        if talk.reply.truncated and not is_tower(decision.state.game):
+            if choice := self._read(decision, talk.resend(), first=False):
+                return choice
+            failures += 1
+        if option := talk.repair(failures):
+            return self._choice(decision, option, talk.reply, Chooser.REPAIR)
+        return stand_in(decision, Chooser.FALLBACK, "three answers named no action")
+
+    def _read(self, decision: Decision, reply: Reply, *, first: bool) -> Choice | None:
+        # The last line of a cut-off answer may be half a number.
+        said = answers.final_choice(
+            reply.text.rpartition("\n")[0] if reply.truncated else reply.text
+        )
+        if said and said.startswith("stop") and decision.state.won:
+            return Choice(None)
+        numbers = decision.settings.condition != Condition.MAP_ONLY
+        option = option_named(said, decision.options, numbers=numbers) if said else None
+        if first and said is None:
+            cause = "was cut off" if reply.truncated else "has no FINAL_CHOICE"
+            decision.intervene("unreadable", f"the answer {cause}")
+        elif first and not (option and option.legal):
+            decision.intervene("illegal", f"{said!r} is no legal action")
+        return self._choice(decision, option, reply, Chooser.PLAYER) if option else None
+
+    def _choice(self, decision: Decision, option: Option, reply: Reply, by: Chooser) -> Choice:
+        settings, action = decision.settings, option.action
+        plan = None
+        if settings.mode == "priced-plans":
+            plan = self._offers[option.number][1:] if option.number in self._offers else None
+        elif settings.plan_steps and not reply.truncated:
+            steps = answers.plan_steps(answers.section("NEXT", reply.text) or "", action.pos.floor)
+            if steps and steps[0].pos == action.pos and not action.way.stays:
+                del steps[0]  # models repeat the chosen action
+            plan = tuple(steps[: settings.plan_steps]) or None
+        return Choice(action, by, quantity=answers.quantity(reply.text), plan=plan)
+
+
+def _simulate(talk: Conversation) -> None:
+    decision = talk.decision
+    for left in reversed(range(MAX_SIMULATIONS)):
+        text = talk.reply.text
+        wish = answers.section("SIMULATE", text)
+        steps = answers.plan_steps(wish or "", decision.state.pos.floor)[: LONGEST_PLAN + 1]
+        if not wish or not steps or answers.final_choice(text[text.rfind(wish) :]):
+            return
+        trial = try_out(decision.state, steps, decision.settings.assists)
+        then = f"You may SIMULATE {left} more time(s), or give" if left else "Now give"
+        talk.say("simulate", f"{trial_words(decision.state, trial)}\n{then} your FINAL_CHOICE.")
+
+
+def _note(reply: Reply) -> str:
+    note = answers.section("PLAN", reply.text) or answers.section("PLAN", reply.reasoning) or ""
+    return " ".join(note.split())[:LONGEST_NOTE]
