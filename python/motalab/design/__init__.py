@@ -1,0 +1,18 @@
+"""Rating floors, generating tight ones, and mining positions where the choice matters."""
+
+from motalab.design.mining import Mined, mine_positions
+from motalab.design.position_file import dump_positions, load_positions
+from motalab.design.positions import Answer, Position, score_position
+from motalab.design.rating import Rating, rate
+
+__all__ = [
+    "Answer",
+    "Mined",
+    "Position",
+    "Rating",
+    "dump_positions",
+    "load_positions",
+    "mine_positions",
+    "rate",
+    "score_position",
+]

@@ -1,0 +1,150 @@
+"""Exact facts about one game's decisions, found with many small searches."""
+
+import threading
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from random import Random
+
+from motalab.agents.assists import assist
+from motalab.agents.options import list_options
+from motalab.analysis.values import Value, Values
+from motalab.design.positions import Position
+from motalab.game import Game, Kind, MotaError, Route, State, Step
+from motalab.game.game import MAX_NUMBER
+from motalab.game.script import terms
+from motalab.solver import Limits
+from motalab.solver.graph import conditions
+
+
+class UnprovenError(MotaError):
+    """A limit struck before a value was proven."""
+
+
+class Survey:
+    """Every answer is exact. Each method raises UnprovenError if a limit forbids that.
+
+    All the searches between two calls of `restart` share one time limit.
+    """
+
+    def __init__(
+        self, game: Game, limits: Limits | None = None, cancel: threading.Event | None = None
+    ) -> None:
+        self.start = State.start(game)
+        self.values = Values(limits, cancel)
+        self.more_hp_is_safe = not any("hp" in terms(expr) for expr in conditions(game))
+        """Whether more HP can never turn a win into a loss: no event reads it."""
+        self._winning: dict[State, list[State | None]] = {}
+        self.restart()
+
+    def restart(self) -> None:
+        """Allow the time limit anew."""
+        self._deadline = time.monotonic() + self.values.limits.seconds
+
+    def value(self, state: State, earlier: Value | None = None) -> Value:
+        """The proven value of a state. That of an `earlier` state of the same play saves work."""
+        if (left := self._deadline - time.monotonic()) > 0:
+            known = earlier and self.values.later(state, earlier)
+            if (found := self.values.of(state, known, seconds=left)).exact:
+                return found
+        raise UnprovenError(f"{state.game.name}: a limit struck before a value was proven")
+
+    def position(self, state: State, route: Route) -> Position:
+        """The value of each choice in a state, which `route` leads to."""
+        before = self.value(state)
+        afters = ((o.action, state.apply(o.action)) for o in list_options(state) if o.legal)
+        values = tuple((Step.of(a, after), self.value(after, before).low) for a, after in afters)
+        return Position(state, route, values)
+
+    def line(self, choose: Callable[[Position, list[Step]], Step | None]) -> Iterator[Position]:
+        """The decisions of one play. `choose` picks among the steps that keep a win, or stops."""
+        state, route = settle(self.start)
+        seen = {state}
+        while self.value(state).low and state.actions():
+            position = self.position(state, route)
+            yield position
+            onward = {
+                step: settle(state.apply(state.find(step.pos, step.kind, step.option)))
+                for step, value in position.values
+                if value
+            }
+            fresh = [step for step, (after, _) in onward.items() if after not in seen]
+            if not fresh or (step := choose(position, fresh)) is None:
+                return
+            state, free = onward[step]
+            route = (*route, step, *free)
+            seen.add(state)
+
+    def best_line(self) -> Iterator[Position]:
+        """The decisions of best play, in which a tie goes to the first listed action."""
+        return self.line(lambda here, steps: next((s for s in steps if not here.loss(s)), None))
+
+    def least_hp(self) -> int | None:
+        """The least starting HP that wins; None if no HP does. See `more_hp_is_safe`."""
+
+        def wins(hp: int) -> bool:
+            return bool(self.value(replace(self.start, hero=self.start.hero._replace(hp=hp))).low)
+
+        loses, enough = 0, self.start.hero.hp
+        while not wins(enough):
+            if enough >= MAX_NUMBER:
+                return None
+            loses, enough = enough, min(MAX_NUMBER, enough * 4)
+        # A tight game is the common case, and the optimum is then a close guess at the slack.
+        guess = enough - self.value(self.start).low
+        while enough - loses > 1:
+            middle = guess if loses < guess < enough else (loses + enough) // 2
+            loses, enough = (loses, middle) if wins(middle) else (middle, enough)
+        return enough
+
+    def winning_sets(self) -> Iterator[int]:
+        """Each set of obstacles that some win removes, once. Assists take what is free."""
+        grid = self.start.game.grid
+        obstacles = grid.mask(
+            grid.cell(pos)
+            for pos, tile in self.start.remaining()
+            if tile.ways[0].kind not in (Kind.ITEM, Kind.GEM)
+        )
+        found: set[int] = set()
+        most_hp: dict[State, int] = {}
+        stack = [settle(self.start)[0]]
+        while stack:
+            state = stack.pop()
+            hp = state.hero.hp
+            # With more HP and all else equal, the same plays win, and perhaps others.
+            key = replace(state, hero=state.hero._replace(hp=0)) if self.more_hp_is_safe else state
+            if most_hp.get(key, 0) >= hp:
+                continue
+            most_hp[key] = hp
+            if state.won and (removed := state.cleared & obstacles) not in found:
+                found.add(removed)
+                yield removed
+            stack += sorted(filter(None, self._onward(state)), key=lambda after: after.hero.hp)
+
+    def random_wins(self, plays: int, random: Random) -> int:
+        """How many of `plays` random plays win. Each is cut short once it cannot."""
+        first, wins = settle(self.start)[0], 0
+        for _ in range(plays):
+            state: State | None = first
+            while state and not state.won:
+                state = random.choice(self._onward(state) or [None])
+            wins += state is not None
+        return wins
+
+    def _onward(self, state: State) -> list[State | None]:
+        """The next decision after each choice; None where no win is left."""
+        if state not in self._winning:
+            before = self.value(state)
+            afters = (settle(state.apply(o.action))[0] for o in list_options(state) if o.legal)
+            self._winning[state] = [s if self.value(s, before).low else None for s in afters]
+        return self._winning[state]
+
+
+def settle(state: State) -> tuple[State, Route]:
+    """The next state in which a player would be asked, and the assists that lead there."""
+    steps, seen = [], set()
+    while state not in seen and (helped := assist(state, state.actions())):
+        seen.add(state)
+        state = state.apply(helped[0])
+        steps.append(Step.of(helped[0], state))
+    return state, tuple(steps)
