@@ -17,9 +17,14 @@ def open_passages(scene: Scene) -> list[tuple[int, int]]:
 
 
 def open_area(scene: Scene, cell: int, known: int = 0) -> int:
-    """The open area of a hero on `cell`. `known` is a flooded part of it, to save work."""
+    """The open area of a hero on `cell`. `known` is a flooded part of it, to save work.
+
+    A hero whom an event has left inside a solid tile reaches nothing.
+    """
     game = scene.board.game
     passable = scene.board.passable | scene.cleared
+    if not passable >> cell & 1:
+        return 0
     area = game.grid.flood(1 << cell, passable, known)
     if not game.passages:
         return area

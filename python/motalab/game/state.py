@@ -231,9 +231,10 @@ class State:
         """Where the hero ends up: where a script says, on the tile if open, else at its side."""
         if scene.landing is not None:
             return scene.landing
-        if (scene.board.passable | scene.cleared | self.area) >> target & 1:
+        if (scene.board.passable | scene.cleared) >> target & 1:
             return target
-        return next(c for c in self.game.grid.neighbours(target) if self.area >> c & 1)
+        sides = (target, *self.game.grid.neighbours(target))
+        return next((cell for cell in sides if self.area >> cell & 1), target)
 
     def as_game(self) -> Game:
         """A game that starts from this state."""

@@ -27,6 +27,19 @@ class Stop(StrEnum):
     PARTIAL = "partial"  # the model may lack moves of the original game
 
 
+class Technique(StrEnum):
+    """The parts of the search that can be switched off, to test them or measure their worth."""
+
+    CHAINS = "chains"
+    UNTOUCHED = "untouched"
+    DOMINANCE = "dominance"
+    EXCHANGE = "exchange"
+    LAZINESS = "laziness"
+    BOUND = "bound"
+    ANNEALING = "annealing"
+    FIRST_TRY = "first-try"
+
+
 @dataclass(frozen=True, slots=True)
 class Limits:
     """What one search may spend."""

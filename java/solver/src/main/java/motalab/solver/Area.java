@@ -1,0 +1,261 @@
+package motalab.solver;
+
+import java.util.Arrays;
+
+/**
+ * The open area of a play: the nodes that the hero can walk to and back from. It grows step by
+ * step, and is worked out anew only when something closes, or a passage leads out of it.
+ */
+final class Area {
+    private static final int TOUCHED = 1;
+    private static final int INSIDE = 2;
+    private static final int CLEARED = 4;
+
+    /** The marks of each node, then 1 for each passage whose condition holds. */
+    final byte[] marks;
+    /** The node that the hero stands on. */
+    int at;
+    /** Nodes that have come into reach since the caller last emptied the list, if it gave one. */
+    IntList reached;
+    private final Play play;
+    private final Tower tower;
+    /** Scratch lists. Copies that are only stored never allocate them. */
+    private IntList stack;
+    private IntList opened;
+    private boolean closed;
+    private boolean nearPassage;
+    /** Whether some passage leads out of the area, with no way back. */
+    private boolean leaks;
+
+    Area(Play play) {
+        this.play = play;
+        tower = play.tower;
+        marks = new byte[tower.size + tower.passages.length];
+    }
+
+    void start(int[] cleared, int node) {
+        for (int done : cleared) {
+            marks[done] = CLEARED;
+        }
+        for (int i = 0; i < tower.passages.length; i++) {
+            marks[tower.size + i] = conditionOf(i);
+        }
+        at = node;
+        rebuild();
+    }
+
+    void copyFrom(Area other) {
+        System.arraycopy(other.marks, 0, marks, 0, marks.length);
+        at = other.at;
+        leaks = other.leaks;
+    }
+
+    /** Carry on from marks that were written from outside. */
+    void resume() {
+        at = 0;
+        while (at < tower.size - 1 && !contains(at)) {
+            at++;
+        }
+        leaks = exitFromArea();
+    }
+
+    boolean cleared(int node) {
+        return (marks[node] & CLEARED) != 0;
+    }
+
+    boolean touches(int node) {
+        return (marks[node] & TOUCHED) != 0;
+    }
+
+    boolean contains(int node) {
+        return (marks[node] & INSIDE) != 0;
+    }
+
+    /** Where the hero stands to deal with a node that does not open. */
+    int side(int node) {
+        if (node == Tower.ANYWHERE) {
+            return at;
+        }
+        int side = node;
+        for (int i = 0; !contains(side); i++) {
+            side = tower.neighbours[node][i];
+        }
+        return side;
+    }
+
+    /** Mark a node as road, without walking onto it yet. */
+    void clear(int node) {
+        marks[node] |= CLEARED;
+        if (tower.passages.length > 0) {
+            recheck(tower.passagesOfNode[node]);
+        }
+    }
+
+    /** Walk onto a node that has just been cleared. */
+    void open(int node) {
+        at = node;
+        spread(node);
+        settle();
+    }
+
+    /** Note that an event has put road, or another tile, on a node. */
+    void replaced(int node, boolean road) {
+        marks[node] = (byte) (road ? marks[node] | CLEARED : marks[node] & ~CLEARED);
+        recheck(tower.passagesOfNode[node]);
+        closed |= contains(node) && !play.tile(node).passable();
+        if (opened == null) {
+            opened = new IntList();
+        }
+        opened.add(node);
+    }
+
+    void recheck(int[] passages) {
+        for (int i : passages) {
+            byte holds = conditionOf(i);
+            closed |= holds < marks[tower.size + i];
+            marks[tower.size + i] = holds;
+            nearPassage = true;
+        }
+    }
+
+    private byte conditionOf(int passage) {
+        return (byte) (tower.passages[passage].needs().value(play) != 0 ? 1 : 0);
+    }
+
+    /** Bring the area up to date after a script, with the hero on `node`. */
+    void afterEvent(int node) {
+        at = node;
+        if (!closed && play.tile(node).passable()) {
+            if (touches(node)) {
+                spread(node);
+            } else {
+                closed = !joinByRoundTrip(node);
+            }
+        } else {
+            closed = true;
+        }
+        while (opened != null && !opened.isEmpty()) {
+            int changed = opened.pop();
+            if (!closed && touches(changed)) {
+                arrive(changed);
+            }
+        }
+        settle();
+    }
+
+    /** Add what lies around a landing, and say whether passages lead both there and back. */
+    private boolean joinByRoundTrip(int landing) {
+        boolean there = false;
+        long waysBack = 0;
+        int count = Math.min(Long.SIZE, tower.passages.length);
+        for (int i = 0; i < count; i++) {
+            Tower.Passage passage = tower.passages[i];
+            if (marks[tower.size + i] != 0) {
+                there |= passage.target() == landing && touches(passage.source());
+                waysBack |= contains(passage.target()) && !touches(passage.source()) ? 1L << i : 0;
+            }
+        }
+        spread(landing);
+        for (; there && waysBack != 0; waysBack &= waysBack - 1) {
+            if (touches(tower.passages[Long.numberOfTrailingZeros(waysBack)].source())) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Pick up every automatic item in reach. */
+    void collect() {
+        for (int node = 0; node < tower.size; node++) {
+            if (touches(node)) {
+                arrive(node);
+            }
+        }
+        settle();
+    }
+
+    private void arrive(int node) {
+        if (canEnter(node)) {
+            spread(node);
+        }
+    }
+
+    private boolean canEnter(int node) {
+        if (contains(node)) {
+            return false;
+        }
+        if (play.isAutomatic(node) && !play.over()) {
+            play.pickUp(node);
+            return true;
+        }
+        return play.tile(node).passable();
+    }
+
+    private void spread(int from) {
+        if (stack == null) {
+            stack = new IntList();
+        }
+        boolean passages = tower.passages.length > 0;
+        marks[from] |= TOUCHED | INSIDE;
+        stack.add(from);
+        while (!stack.isEmpty()) {
+            for (int next : tower.neighbours[stack.pop()]) {
+                if (touches(next)) {
+                    continue;
+                }
+                marks[next] |= TOUCHED;
+                nearPassage |= passages && tower.passagesOfNode[next].length > 0;
+                if (canEnter(next)) {
+                    marks[next] |= INSIDE;
+                    stack.add(next);
+                }
+                if (reached != null) {
+                    reached.add(next);
+                }
+            }
+        }
+    }
+
+    private void settle() {
+        if (closed || leaks || nearPassage && exitFromArea()) {
+            rebuild();
+        }
+        nearPassage = false;
+    }
+
+    private boolean exitFromArea() {
+        for (int i = 0; i < tower.passages.length; i++) {
+            Tower.Passage passage = tower.passages[i];
+            if (marks[tower.size + i] != 0 && touches(passage.source())
+                && !contains(passage.target()) && play.tile(passage.target()).passable()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Work the area out from where the hero stands. A hero inside a wall reaches nothing. */
+    private void rebuild() {
+        do {
+            closed = false;
+            nearPassage = false;
+            for (int node = 0; node < tower.size; node++) {
+                marks[node] &= CLEARED;
+            }
+            if (play.tile(at).passable()) {
+                int[] landings = RoundTrips.landings(play, marks);
+                Arrays.stream(landings).forEach(this::enter);
+                leaks = exitFromArea();
+                closed |= leaks && RoundTrips.landings(play, marks).length > landings.length;
+            } else {
+                leaks = false;
+            }
+        } while (closed);
+    }
+
+    private void enter(int node) {
+        if (!contains(node)) {
+            spread(node);
+        }
+    }
+}

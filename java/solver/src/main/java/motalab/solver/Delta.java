@@ -1,0 +1,46 @@
+package motalab.solver;
+
+/** A change to a row of stats, without its zeros. */
+final class Delta {
+    final int[] stats;
+    final long[] amounts;
+    /** The stats that change, as bits. */
+    final int mask;
+
+    /** The part of a full row that lies in `kept`, a set of stats as bits. */
+    Delta(long[] row, int kept) {
+        int changed = 0;
+        for (int stat = 0; stat < row.length; stat++) {
+            changed |= row[stat] != 0 ? 1 << stat : 0;
+        }
+        mask = changed & kept;
+        stats = new int[Integer.bitCount(mask)];
+        amounts = new long[stats.length];
+        int rest = mask;
+        for (int i = 0; i < stats.length; i++, rest &= rest - 1) {
+            stats[i] = Integer.numberOfTrailingZeros(rest);
+            amounts[i] = row[stats[i]];
+        }
+    }
+
+    void addTo(long[] row) {
+        for (int i = 0; i < stats.length; i++) {
+            row[stats[i]] += amounts[i];
+        }
+    }
+
+    void takeFrom(long[] row) {
+        for (int i = 0; i < stats.length; i++) {
+            row[stats[i]] -= amounts[i];
+        }
+    }
+
+    /** The stats of which the row holds less than this, as bits. */
+    int lacking(long[] row) {
+        int lacking = 0;
+        for (int i = 0; i < stats.length; i++) {
+            lacking |= row[stats[i]] < amounts[i] ? 1 << stats[i] : 0;
+        }
+        return lacking;
+    }
+}

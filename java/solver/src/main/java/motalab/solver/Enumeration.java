@@ -1,0 +1,151 @@
+package motalab.solver;
+
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+
+/**
+ * The exact search of any tower, events included: every position, by every legal step. It keeps
+ * only the best HP for each, unless some event could prefer a hero with less.
+ */
+final class Enumeration implements Prover {
+    private final Play start;
+    private final Best best;
+    private final Budget.Account memory;
+    private final States states;
+    private final Queue queue;
+    private final boolean favoursHp;
+    private final Play play;
+    private final Play next;
+    /** A position: its variables, the marks of its area, its ending, and then its HP. */
+    private final long[] row;
+    private final ByteBuffer marks;
+
+    Enumeration(Play start, Best best, Budget budget) {
+        this.start = start;
+        this.best = best;
+        favoursHp = Arrays.stream(start.tower.ways).allMatch(way ->
+            Effect.favoursHp(way.script) && (way.needs == null || !way.needs.reads(Stat.HP)));
+        play = new Play(start);
+        next = new Play(start);
+        int words = start.area.marks.length / Long.BYTES + 1;
+        marks = ByteBuffer.allocate(words * Long.BYTES);
+        row = new long[start.vars.length + words + 2];
+        memory = budget.open();
+        states = new States(row.length - 1, memory);
+        queue = new Queue(memory);
+        store(start, -1);
+    }
+
+    @Override
+    public boolean advance(long work) {
+        for (long done = 0; done < work && !queue.isEmpty(); done += start.tower.size) {
+            memory.check();
+            int id = queue.pop();
+            if (!states.taken(id)) {
+                states.markTaken(id);
+                best.states.incrementAndGet();
+                expand(id);
+            }
+        }
+        return queue.isEmpty();
+    }
+
+    @Override
+    public long ceiling() {
+        return Stat.HUGE;
+    }
+
+    private void expand(int id) {
+        load(id);
+        if (play.won() && play.vars[Stat.HP] > best.score()) {
+            report(id);
+            load(id);
+        }
+        for (int node = Tower.ANYWHERE; node < play.tower.size && !play.over(); node++) {
+            for (Way way : play.ways(node)) {
+                if (step(node, way)) {
+                    store(next, id);
+                }
+            }
+        }
+    }
+
+    /** Put the position after a step into `next`, if the step is legal. */
+    private boolean step(int node, Way way) {
+        if (!play.inReach(node) || !play.allows(way)) {
+            return false;
+        }
+        next.copyFrom(play);
+        next.take(node, way);
+        return next.vars[Stat.HP] > 0;
+    }
+
+    /** Positions go in the order found, so that most are expanded with their best HP only. */
+    private void store(Play position, int parent) {
+        pack(position);
+        int id = states.offer(row, parent);
+        if (id >= 0) {
+            queue.add(-id, id);
+        }
+    }
+
+    private void pack(Play position) {
+        int length = position.vars.length;
+        System.arraycopy(position.vars, 0, row, 0, length);
+        marks.put(0, position.area.marks);
+        for (int i = length; i < row.length - 2; i++) {
+            row[i] = marks.getLong((i - length) * Long.BYTES);
+        }
+        row[row.length - 2] = position.ending;
+        row[row.length - 1] = position.vars[Stat.HP];
+        if (favoursHp) {
+            row[Stat.HP] = 0;
+        }
+    }
+
+    private void load(int id) {
+        states.read(id, row);
+        int length = play.vars.length;
+        System.arraycopy(row, 0, play.vars, 0, length);
+        for (int i = length; i < row.length - 2; i++) {
+            marks.putLong((i - length) * Long.BYTES, row[i]);
+        }
+        marks.get(0, play.area.marks);
+        play.ending = (int) row[row.length - 2];
+        play.vars[Stat.HP] = row[row.length - 1];
+        play.area.resume();
+    }
+
+    private void report(int id) {
+        Play route = new Play(start);
+        route.log = new Steps();
+        int[] path = states.lineage(id);
+        long[] target = new long[row.length];
+        for (int i = 1; i < path.length; i++) {
+            states.read(path[i], target);
+            play.copyFrom(route);
+            stepTo(target, route);
+        }
+        best.offer(route);
+    }
+
+    private void stepTo(long[] target, Play route) {
+        for (int node = Tower.ANYWHERE; node < play.tower.size; node++) {
+            for (Way way : play.ways(node)) {
+                if (step(node, way)) {
+                    pack(next);
+                    if (Arrays.equals(row, target)) {
+                        route.take(node, way);
+                        return;
+                    }
+                }
+            }
+        }
+        throw new IllegalStateException("a stored position has no step that leads to it");
+    }
+
+    @Override
+    public void close() {
+        memory.close();
+    }
+}

@@ -1,0 +1,153 @@
+package motalab.solver;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Of two dead-end corridors on offer, skip the worse. Corridor i beats j if it pays at least as
+ * much of everything, costs no more, and its monsters are among j's. A play that starts with j
+ * can start with i instead, and do j where it did i, if ever: the hero is never worse off in
+ * between, and j's extra monsters only get cheaper. It needs every stat to be harmless.
+ */
+final class Exchange {
+    /** Past this many corridors, comparing every pair costs more than it is likely to save. */
+    private static final int MAX_CORRIDORS = 2000;
+
+    private static final class Corridor {
+        Maze.Obstacle entrance;
+        /** The bits of its obstacles and of the reward at its end. */
+        long[] bits;
+        final long[] pay = new long[Maze.ROW];
+        final long[] cost = new long[Maze.ROW];
+        final List<Monster> monsters = new ArrayList<>();
+        Delta price;
+        Corridor[] betters;
+
+        /** Whether its entrance is on offer, and leads nowhere else. */
+        boolean isDeadEnd(long[] untouched) {
+            long inside = 0;
+            for (int i = 0; i < entrance.exposes.length; i++) {
+                long fresh = entrance.exposes[i] & untouched[entrance.firstWord + i];
+                if ((fresh & ~bits[entrance.firstWord + i]) != 0) {
+                    return false;
+                }
+                inside |= fresh;
+            }
+            return inside != 0 && !Bits.has(untouched, entrance.bit);
+        }
+    }
+
+    private final Maze maze;
+    private final Corridor[] byEntrance;
+
+    private Exchange(Maze maze) {
+        this.maze = maze;
+        byEntrance = new Corridor[maze.size];
+    }
+
+    /** Null if the rule does not apply to this maze. */
+    static Exchange of(Maze maze) {
+        if (maze.minders.length > 0) {
+            return null;
+        }
+        Exchange exchange = new Exchange(maze);
+        List<Corridor> corridors = new ArrayList<>();
+        for (Layout.Part part : maze.layout.parts) {
+            Corridor corridor = part.pays ? exchange.endingAt(part) : null;
+            if (corridor != null && corridors.size() < MAX_CORRIDORS) {
+                corridors.add(corridor);
+            }
+        }
+        for (int j = 0; j < corridors.size(); j++) {
+            Corridor worse = corridors.get(j);
+            List<Corridor> betters = new ArrayList<>();
+            for (int i = 0; i < corridors.size(); i++) {
+                Corridor other = corridors.get(i);
+                if (exchange.beats(other, worse) && (i < j || !exchange.beats(worse, other))) {
+                    betters.add(other);
+                }
+            }
+            if (!betters.isEmpty()) {
+                worse.betters = betters.toArray(new Corridor[0]);
+                exchange.byEntrance[worse.entrance.bit] = worse;
+            }
+        }
+        return exchange;
+    }
+
+    /** The longest corridor that has all of its pay at this end, or null. */
+    private Corridor endingAt(Layout.Part end) {
+        Corridor corridor = new Corridor();
+        corridor.bits = new long[maze.words];
+        Layout.Part part = end;
+        Layout.Part behind = null;
+        if (end.isRoom()) {
+            if (end.neighbours.size() != 1) {
+                return null;
+            }
+            Bits.add(corridor.bits, maze.bitOf[end.id]);
+            maze.rewards[maze.bitOf[end.id]].addTo(corridor.pay);
+            behind = end;
+            part = end.neighbours.iterator().next();
+        }
+        while (part != maze.layout.parts.get(0) && (!part.pays || corridor.entrance == null)) {
+            if (!part.isRoom() && !extend(corridor, part)
+                || part.neighbours.size() != (behind == null ? 1 : 2)) {
+                break;
+            }
+            Layout.Part from = behind;
+            behind = part;
+            part = part.neighbours.stream().filter(p -> p != from).findFirst().orElseThrow();
+        }
+        corridor.price = new Delta(corridor.cost, -1);
+        return corridor.entrance == null ? null : corridor;
+    }
+
+    private boolean extend(Corridor corridor, Layout.Part part) {
+        if (part.ways.length != 1 || part.ways[0].ending != Way.NO_ENDING) {
+            return false;
+        }
+        corridor.entrance = maze.obstacles[maze.bitOf[part.id]];
+        Maze.Option option = corridor.entrance.options[0];
+        Bits.add(corridor.bits, corridor.entrance.bit);
+        if (part.pays) {
+            Bits.add(corridor.bits, corridor.entrance.bit + 1);
+        }
+        option.gain().addTo(corridor.pay);
+        option.cost().addTo(corridor.cost);
+        if (option.way().monster != null) {
+            corridor.monsters.add(option.way().monster);
+        }
+        return true;
+    }
+
+    private boolean beats(Corridor one, Corridor other) {
+        for (int stat = 0; stat < Maze.ROW; stat++) {
+            if (one.pay[stat] < other.pay[stat] || one.cost[stat] > other.cost[stat]) {
+                return false;
+            }
+        }
+        // Laziness may leave out a free chain to currency, so it cannot stand in for a paid one.
+        boolean mayWait = one.price.mask == 0 && new Delta(one.pay, ~maze.layout.currencies).mask == 0;
+        if (Bits.meet(one.bits, other.bits) || mayWait && other.price.mask != 0) {
+            return false;
+        }
+        List<Monster> spare = new ArrayList<>(other.monsters);
+        return one.monsters.stream().allMatch(spare::remove);
+    }
+
+    /** Whether no move need start at this obstacle, which is on offer. */
+    boolean skips(Maze.Obstacle obstacle, long[] untouched, long[] held) {
+        Corridor corridor = byEntrance[obstacle.bit];
+        // A corridor that lacks a key is still tried, so that laziness learns of the lack.
+        if (corridor == null || corridor.price.lacking(held) != 0 || !corridor.isDeadEnd(untouched)) {
+            return false;
+        }
+        for (Corridor better : corridor.betters) {
+            if (better.isDeadEnd(untouched)) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

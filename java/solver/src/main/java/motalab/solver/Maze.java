@@ -1,0 +1,326 @@
+package motalab.solver;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * A plain tower as the exact search sees it. Each obstacle and each reward has a bit, and a state
+ * is the set U of bits that are still untouched, with the hero's potential: for every stat, what
+ * is held plus what lies in U. Clearing an obstacle takes what it exposes out of U; it is on offer
+ * while it is outside U and would still expose something. The future depends on nothing else, so
+ * all plays that lead to the same U and potential merge.
+ */
+final class Maze {
+    /** One more stat in the search's rows: how many times the goal has been reached. */
+    static final int WON = Stat.COUNT;
+    static final int ROW = Stat.COUNT + 1;
+
+    /** A way to clear an obstacle. `drop` is what it adds to the potential, damage aside. */
+    record Option(Way way, Delta cost, Delta gain, Delta drop, boolean ends) { }
+
+    /** Its own gain, if it has one, is a reward with the bit after its own. */
+    static final class Obstacle {
+        final int bit;
+        final int node;
+        Option[] options;
+        /** The option that loses nothing but its damage, if there is one. */
+        Option lossless;
+        /** The stats that its monster minds, as bits. */
+        int minds;
+        boolean pays;
+        /** What clearing it exposes: the words of a set, from `firstWord` on. */
+        long[] exposes;
+        int firstWord;
+
+        Obstacle(int bit, int node) {
+            this.bit = bit;
+            this.node = node;
+        }
+
+        boolean exposesAny(long[] untouched) {
+            for (int i = 0; i < exposes.length; i++) {
+                if ((exposes[i] & untouched[firstWord + i]) != 0) {
+                    return true;
+                }
+            }
+            return false;
+        }
+    }
+
+    /** A way that can be repeated once `bit` is exposed; -1 if it needs no shop. */
+    record Offer(int bit, int node, Way way) { }
+
+    /** The position that the search starts from, with its harmless items taken. */
+    final Play start;
+    final Harm harm;
+    final Layout layout;
+    final int size;
+    final int words;
+    /** By bit; null where the bit is something else. */
+    final Obstacle[] obstacles;
+    /** By bit, what it adds to the potential; null for an obstacle. */
+    final Delta[] rewards;
+    final long[] obstacleBits;
+    final long[] roomBits;
+    /** The rooms that give more than currency, and the shops. */
+    final long[] prizeBits;
+    final Obstacle[] minders;
+    final Offer[] offers;
+    final long[] untouched;
+    /** The starting potential. Purchases count downwards, so that more is always better. */
+    final long[] potential = new long[ROW];
+    /** The stats whose potential differs between states, HP first. */
+    final int[] varying;
+    /** The bit of each part of the layout, or -1. */
+    final int[] bitOf;
+    private final long leastToll;
+    private final Play origin;
+
+    Maze(Play from, Budget.Account memory) {
+        origin = from;
+        harm = new Harm(from);
+        start = new Play(from);
+        start.collectItems(harm.minded);
+        layout = new Layout(start, harm);
+        bitOf = new int[layout.partCount()];
+        Arrays.fill(bitOf, -1);
+        int count = 0;
+        for (Layout.Part part : layout.parts) {
+            if (!part.isRoom() || part.pays) {
+                bitOf[part.id] = count;
+                count += part.ways.length > 0 && part.pays ? 2 : 1;
+            }
+        }
+        size = count;
+        words = Bits.words(size);
+        obstacles = new Obstacle[size];
+        rewards = new Delta[size];
+        obstacleBits = new long[words];
+        roomBits = new long[words];
+        prizeBits = new long[words];
+        untouched = new long[words];
+        List<Offer> found = new ArrayList<>();
+        addOffers(-1, Tower.ANYWHERE, found);
+        for (Layout.Part part : layout.parts) {
+            addPart(part, found);
+        }
+        offers = found.toArray(new Offer[0]);
+        addExposures(memory);
+        minders = Arrays.stream(obstacles).filter(o -> o != null && o.minds != 0)
+            .toArray(Obstacle[]::new);
+        System.arraycopy(start.vars, 0, potential, 0, Stat.COUNT);
+        potential[Stat.PURCHASES] = -potential[Stat.PURCHASES];
+        potential[WON] = start.won() ? 1 : 0;
+        for (Delta reward : rewards) {
+            if (reward != null) {
+                reward.addTo(potential);
+            }
+        }
+        varying = varyingStats();
+        leastToll = leastToll();
+    }
+
+    private void addOffers(int bit, int node, List<Offer> found) {
+        for (Way way : layout.usableWays(start.ways(node))) {
+            found.add(new Offer(bit, node, way));
+        }
+    }
+
+    private void addPart(Layout.Part part, List<Offer> found) {
+        int bit = bitOf[part.id];
+        if (bit < 0) {
+            return;
+        }
+        Bits.add(untouched, bit);
+        if (part.isRoom()) {
+            rewards[bit] = new Delta(part.items, layout.relevant);
+            Bits.add(roomBits, bit);
+            if ((rewards[bit].mask & ~layout.currencies) != 0) {
+                Bits.add(prizeBits, bit);
+            }
+        } else if (part.ways.length == 0) {
+            Bits.add(prizeBits, bit);
+            addOffers(bit, part.node, found);
+        } else {
+            obstacles[bit] = obstacle(part, bit);
+            Bits.add(obstacleBits, bit);
+        }
+    }
+
+    private Obstacle obstacle(Layout.Part part, int bit) {
+        Obstacle obstacle = new Obstacle(bit, part.node);
+        int kept = layout.relevant | 1 << WON;
+        long[][] gains = new long[part.ways.length][];
+        long[] best = new long[ROW];
+        for (int i = 0; i < gains.length; i++) {
+            gains[i] = Arrays.copyOf(Harm.gains(part.ways[i], start.vars), ROW);
+            gains[i][WON] = part.ways[i].ending;
+            for (int stat = 0; stat < ROW; stat++) {
+                best[stat] = Math.max(best[stat], gains[i][stat]);
+            }
+        }
+        obstacle.options = new Option[gains.length];
+        for (int i = 0; i < gains.length; i++) {
+            Way way = part.ways[i];
+            long[] cost = new long[ROW];
+            long[] drop = new long[ROW];
+            for (int k = 0; k < way.costs.length; k++) {
+                cost[way.costStats[k]] = way.costs[k];
+            }
+            for (int stat = 0; stat < ROW; stat++) {
+                drop[stat] = gains[i][stat] - best[stat] - cost[stat];
+            }
+            Option option = new Option(way, new Delta(cost, kept), new Delta(gains[i], kept),
+                new Delta(drop, kept), way.ending == Way.GOAL && !start.tower.playOn);
+            obstacle.options[i] = option;
+            if (option.drop.mask == 0 && !option.ends && obstacle.lossless == null) {
+                obstacle.lossless = option;
+            }
+            obstacle.minds |= way.monster == null ? 0 : harm.minds[way.monster.id];
+        }
+        obstacle.pays = part.pays;
+        if (part.pays) {
+            rewards[bit + 1] = new Delta(best, kept);
+            Bits.add(untouched, bit + 1);
+        }
+        return obstacle;
+    }
+
+    private void addExposures(Budget.Account memory) {
+        long[][] around = new long[bitOf.length][];
+        long[] inReach = around(layout.parts.get(0), around, memory);
+        for (int word = 0; word < words; word++) {
+            untouched[word] &= ~inReach[word];
+        }
+        long[] set = new long[words];
+        for (Layout.Part part : layout.parts) {
+            if (part.ways.length > 0) {
+                memory.check();
+                Obstacle obstacle = obstacles[bitOf[part.id]];
+                Arrays.fill(set, 0);
+                // Nothing lies behind an obstacle that always ends the game.
+                if (!Arrays.stream(obstacle.options).allMatch(Option::ends)) {
+                    addNeighbours(part, set, around, memory);
+                }
+                set[obstacle.bit >> 6] &= ~(1L << obstacle.bit);
+                if (part.pays) {
+                    Bits.add(set, obstacle.bit + 1);
+                }
+                keep(obstacle, set, memory);
+            }
+        }
+    }
+
+    private void addNeighbours(Layout.Part part, long[] set, long[][] around, Budget.Account memory) {
+        for (Layout.Part next : part.neighbours) {
+            if (!next.isRoom()) {
+                Bits.add(set, bitOf[next.id]);
+            } else if (next != layout.parts.get(0)) {
+                long[] room = around(next, around, memory);
+                for (int word = 0; word < words; word++) {
+                    set[word] |= room[word];
+                }
+            }
+        }
+    }
+
+    /** The bits of a room and of the obstacles that touch it. */
+    private long[] around(Layout.Part room, long[][] known, Budget.Account memory) {
+        if (known[room.id] == null) {
+            known[room.id] = memory.longs(words);
+            if (room.pays) {
+                Bits.add(known[room.id], bitOf[room.id]);
+            }
+            for (Layout.Part next : room.neighbours) {
+                Bits.add(known[room.id], bitOf[next.id]);
+            }
+        }
+        return known[room.id];
+    }
+
+    private void keep(Obstacle obstacle, long[] set, Budget.Account memory) {
+        int first = 0;
+        int end = words;
+        while (first < end && (set[first] &= untouched[first]) == 0) {
+            first++;
+        }
+        while (first < end && (set[end - 1] &= untouched[end - 1]) == 0) {
+            end--;
+        }
+        obstacle.firstWord = Math.min(first, words - 1);
+        obstacle.exposes = memory.longs(end - first);
+        System.arraycopy(set, first, obstacle.exposes, 0, end - first);
+    }
+
+    private int[] varyingStats() {
+        int mask = 1 << Stat.HP;
+        for (Obstacle obstacle : obstacles) {
+            for (int i = 0; obstacle != null && i < obstacle.options.length; i++) {
+                mask |= obstacle.options[i].drop.mask;
+            }
+        }
+        for (Offer offer : offers) {
+            mask |= offer.way.gainMask() | 1 << Stat.GOLD;
+            mask |= offer.way.priceStep == 0 ? 0 : 1 << Stat.PURCHASES;
+        }
+        long[] ones = new long[ROW];
+        Arrays.fill(ones, 1);
+        return new Delta(ones, mask).stats;
+    }
+
+    /** The least that the winning step can cost: its damage at the highest stats. */
+    private long leastToll() {
+        long least = start.won() ? 0 : Stat.HUGE;
+        for (Obstacle obstacle : obstacles) {
+            for (int i = 0; obstacle != null && i < obstacle.options.length; i++) {
+                Way way = obstacle.options[i].way;
+                if (way.ending == Way.GOAL) {
+                    boolean unsure = obstacle.minds != 0 || start.tower.playOn;
+                    least = Math.min(least, unsure ? 0 : way.damage(harm.most));
+                }
+            }
+        }
+        return least;
+    }
+
+    /** No play from a state of this potential scores more: all potions, and all gold spent on HP. */
+    long ceiling(long[] row) {
+        long bought = 0;
+        if (offers.length > 0) {
+            long gain = 0;
+            long count = 0;
+            for (Offer offer : offers) {
+                Way way = offer.way;
+                if (way.gainStats[0] == Stat.HP) {
+                    gain = Math.max(gain, way.gain(0, harm.most));
+                    count = Math.max(count, Harm.affordable(way, row[Stat.GOLD], -row[Stat.PURCHASES]));
+                }
+            }
+            bought = Stat.times(gain, count);
+        }
+        return bought == Stat.HUGE ? bought : Math.max(0, row[Stat.HP] + bought - leastToll);
+    }
+
+    /** Play the search's steps under the full rules, logging them and the items in between. */
+    Play replay(Steps steps) {
+        Play play = new Play(origin);
+        play.log = new Steps();
+        play.collectItems(harm.minded);
+        for (int i = 0; i < steps.size(); i++) {
+            play.take(steps.node(i), play.tower.ways[steps.way(i)]);
+        }
+        return play;
+    }
+
+    /** The stats that some monster still worth fighting minds, as bits. */
+    int minded(long[] set) {
+        int mask = 0;
+        for (Obstacle minder : minders) {
+            if ((minder.minds & ~mask) != 0 && minder.exposesAny(set)) {
+                mask |= minder.minds;
+            }
+        }
+        return mask;
+    }
+}

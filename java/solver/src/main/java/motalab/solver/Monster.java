@@ -1,0 +1,85 @@
+package motalab.solver;
+
+/** A kind of monster, and the damage formula. */
+final class Monster {
+    /** The damage of a fight in which the hero cannot hurt the monster. */
+    static final long IMPOSSIBLE = Long.MAX_VALUE;
+    static final int LIFE = 0;
+    static final int ATTACK = 1;
+    static final int ARMOUR = 2;
+    static final int GOLD = 3;
+    static final int EXP = 4;
+
+    final int id;
+    final boolean breakArmour;
+    final boolean counter;
+    final boolean purify;
+    final boolean mimic;
+    private final long[] numbers;
+    /** Where the five numbers live among the variables, if events rewrite them; else -1. */
+    private final int slot;
+    private final long blows;
+    private final boolean firstStrike;
+    private final boolean magic;
+    private final boolean solid;
+    private final long drainNumerator;
+    private final long drainDenominator;
+    private final long fixed;
+
+    Monster(int id, Input in) {
+        this.id = id;
+        numbers = in.nextLongs();
+        slot = in.nextInt();
+        blows = in.next();
+        firstStrike = in.nextFlag();
+        magic = in.nextFlag();
+        solid = in.nextFlag();
+        breakArmour = in.nextFlag();
+        counter = in.nextFlag();
+        purify = in.nextFlag();
+        mimic = in.nextFlag();
+        drainNumerator = in.next();
+        drainDenominator = in.next();
+        fixed = in.next();
+    }
+
+    boolean drains() {
+        return drainNumerator > 0;
+    }
+
+    long number(int which, long[] vars) {
+        return slot < 0 ? numbers[which] : vars[slot + which];
+    }
+
+    /** The HP that the fight costs a hero with these variables, lethal or not. */
+    long damage(long[] vars) {
+        long atk = vars[Stat.ATK];
+        long def = vars[Stat.DEF];
+        long hit = atk - (mimic ? def : number(ARMOUR, vars));
+        if (hit <= 0) {
+            return IMPOSSIBLE;
+        }
+        long attack = mimic ? atk : number(ATTACK, vars);
+        long blow = Stat.times(blows, Math.max(0, magic ? attack : attack - def));
+        long rounds = number(LIFE, vars) - 1;
+        if (!solid) {
+            rounds /= hit;
+        }
+        long total = Stat.times(blow, firstStrike ? rounds + 1 : rounds);
+        if (counter) {
+            total += Stat.times(Math.max(0, atk) / 10, rounds);
+        }
+        if (breakArmour) {
+            total += Math.floorDiv(9 * def, 10);
+        }
+        if (purify) {
+            total += 3 * vars[Stat.MDEF];
+        }
+        if (drainNumerator > 0) {
+            long hp = vars[Stat.HP];
+            total += hp / drainDenominator * drainNumerator
+                + hp % drainDenominator * drainNumerator / drainDenominator;
+        }
+        return Math.min(Stat.HUGE, Math.max(0, total - vars[Stat.MDEF]) + fixed);
+    }
+}

@@ -1,0 +1,309 @@
+package motalab.solver;
+
+import java.util.Arrays;
+import java.util.Set;
+
+/**
+ * The moves out of one state of a maze. Of the best plays from a state, at least one starts with
+ * a move listed here; the note on each cut says why.
+ */
+final class Moves {
+    /** Receives each move while `untouched`, `potential` and `held` show the state after it. */
+    interface Sink {
+        void next();
+
+        /** The move ends the game with this score. */
+        void win(long score);
+    }
+
+    /** Unwinds an expansion that has used up its turn. It is repeated later. */
+    static final class Pause extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        Pause() {
+            super(null, null, false, false);
+        }
+    }
+
+    final long[] untouched;
+    final long[] potential;
+    /** What the hero holds. */
+    final long[] held = new long[Maze.ROW];
+    /** Counts obstacles tried. An expansion pauses when this passes `pauseAt`. */
+    long work;
+    long pauseAt = Long.MAX_VALUE;
+    private final Maze maze;
+    private final Budget.Account budget;
+    private final boolean chains;
+    private final boolean lazy;
+    private final Exchange exchange;
+    /** The damage of each monster at the stats of this state; -1 if not worked out yet. */
+    private final long[] damages;
+    private final int[] pathNodes;
+    private final Way[] pathWays;
+    /** What each obstacle of the path has newly exposed. */
+    private final long[][] exposed;
+    private int depth;
+    private Sink sink;
+    private int minded;
+    /** The currencies that some move lacks, and those that a chain has passed by. */
+    private int wanted;
+    private int passed;
+    private int stopsAt;
+    private boolean fetching;
+
+    Moves(Maze maze, Set<Technique> techniques, Budget.Account budget) {
+        this.maze = maze;
+        this.budget = budget;
+        chains = techniques.contains(Technique.CHAINS);
+        lazy = chains && techniques.contains(Technique.LAZINESS);
+        exchange = chains && techniques.contains(Technique.EXCHANGE) ? Exchange.of(maze) : null;
+        untouched = maze.untouched.clone();
+        potential = maze.potential.clone();
+        damages = new long[maze.start.tower.monsters.length];
+        pathNodes = new int[maze.size + 1];
+        pathWays = new Way[maze.size + 1];
+        exposed = new long[maze.size + 1][];
+    }
+
+    /**
+     * Work out what the hero holds, then take all that is free: a step that costs nothing, gives
+     * up no other choice and raises no stat that a living monster minds can only help.
+     */
+    void settle(Steps log) {
+        System.arraycopy(potential, 0, held, 0, held.length);
+        held[Stat.PURCHASES] = -held[Stat.PURCHASES];
+        for (int word = 0; word < untouched.length; word++) {
+            for (long rest = untouched[word] & ~maze.obstacleBits[word]; rest != 0; rest &= rest - 1) {
+                Delta reward = maze.rewards[word << 6 | Long.numberOfTrailingZeros(rest)];
+                if (reward != null) {
+                    reward.takeFrom(held);
+                }
+            }
+        }
+        do {
+            Arrays.fill(damages, -1);
+            minded = maze.minded(untouched);
+        } while (chains && takeFree(log));
+    }
+
+    private boolean takeFree(Steps log) {
+        boolean took = false;
+        for (int word = 0; word < untouched.length; word++) {
+            long done = 0;
+            long rest = maze.obstacleBits[word] & ~untouched[word];
+            while (rest != 0) {
+                done |= rest ^ rest - 1;
+                Maze.Obstacle obstacle = maze.obstacles[word << 6 | Long.numberOfTrailingZeros(rest)];
+                Maze.Option option = obstacle.lossless;
+                if (option != null && (option.gain().mask & minded) == 0
+                    && obstacle.exposesAny(untouched) && isFree(option.way(), took)) {
+                    depth = 0;
+                    collect(obstacle, expose(obstacle), 1);
+                    option.gain().addTo(held);
+                    took = true;
+                    if (log != null) {
+                        log.add(obstacle.node, option.way());
+                    }
+                }
+                rest = maze.obstacleBits[word] & ~untouched[word] & ~done;
+            }
+        }
+        return took;
+    }
+
+    private boolean isFree(Way way, boolean statsChanged) {
+        return (statsChanged ? way.damage(held) : damage(way)) == 0;
+    }
+
+    private long damage(Way way) {
+        Monster monster = way.monster;
+        if (monster == null) {
+            return 0;
+        }
+        if (damages[monster.id] < 0) {
+            damages[monster.id] = monster.damage(held);
+        }
+        return damages[monster.id];
+    }
+
+    /** Give the sink every move out of the settled state. */
+    void expand(Sink to) {
+        sink = to;
+        depth = 0;
+        wanted = 0;
+        passed = 0;
+        fetching = false;
+        buy();
+        stopsAt = lazy ? wanted : -1;
+        startChains();
+        // Laziness: a chain that costs only HP and pays only currency can wait until that
+        // currency is lacking, since no fight gets dearer by waiting. So it is a move only then.
+        if ((wanted & passed) != 0) {
+            stopsAt = wanted;
+            fetching = true;
+            startChains();
+        }
+    }
+
+    /** Add the steps of the move that the sink is looking at. */
+    void logMove(Steps log) {
+        for (int i = 0; i < depth; i++) {
+            log.add(pathNodes[i], pathWays[i]);
+        }
+    }
+
+    private void buy() {
+        for (Maze.Offer offer : maze.offers) {
+            Way way = offer.way();
+            if (offer.bit() >= 0 && Bits.has(untouched, offer.bit())) {
+                continue;
+            }
+            long price = way.cost(0, held);
+            if (price > held[Stat.GOLD]) {
+                wanted |= price <= potential[Stat.GOLD] ? 1 << Stat.GOLD : 0;
+                continue;
+            }
+            pathNodes[0] = offer.node();
+            pathWays[depth++] = way;
+            purchase(way, price, 1);
+            sink.next();
+            purchase(way, price, -1);
+            depth--;
+        }
+    }
+
+    private void purchase(Way way, long price, int sign) {
+        add(Stat.GOLD, -sign * price);
+        for (int i = 0; i < way.gains.length; i++) {
+            add(way.gainStats[i], sign * Stat.checked(way.gain(i, held)));
+            Stat.checked(held[way.gainStats[i]]);
+        }
+        if (way.priceStep != 0) {
+            held[Stat.PURCHASES] += sign;
+            potential[Stat.PURCHASES] -= sign;
+        }
+    }
+
+    private void add(int stat, long amount) {
+        held[stat] += amount;
+        potential[stat] += amount;
+    }
+
+    private void startChains() {
+        for (int word = 0; word < untouched.length; word++) {
+            for (long rest = maze.obstacleBits[word] & ~untouched[word]; rest != 0; rest &= rest - 1) {
+                Maze.Obstacle obstacle = maze.obstacles[word << 6 | Long.numberOfTrailingZeros(rest)];
+                if (obstacle.exposesAny(untouched)
+                    && (exchange == null || !exchange.skips(obstacle, untouched, held))) {
+                    tryOptions(obstacle, false);
+                }
+            }
+        }
+    }
+
+    private void tryOptions(Maze.Obstacle obstacle, boolean spent) {
+        if ((++work & 0xFFF) == 0) {
+            budget.check();
+            if (work > pauseAt) {
+                throw new Pause();
+            }
+        }
+        for (Maze.Option option : obstacle.options) {
+            long damage = damage(option.way());
+            if (damage >= held[Stat.HP] || fetching && option.cost().mask != 0) {
+                continue;
+            }
+            int lacking = option.cost().lacking(held);
+            wanted |= lacking;
+            if (lacking == 0) {
+                pathNodes[depth] = obstacle.node;
+                pathWays[depth++] = option.way();
+                add(Stat.HP, -damage);
+                option.cost().takeFrom(held);
+                option.gain().addTo(held);
+                if (!option.ends()) {
+                    clear(obstacle, option, spent || option.cost().mask != 0);
+                } else if (!fetching) {
+                    sink.win(held[Stat.HP]);
+                }
+                option.gain().takeFrom(held);
+                option.cost().addTo(held);
+                add(Stat.HP, damage);
+                depth--;
+            }
+        }
+    }
+
+    /**
+     * Chains: an obstacle that pays nothing can wait until what lies behind it is needed, as no
+     * fight gets dearer by waiting. That fails for a monster that minds a stat, so its fight is a
+     * move of its own; and while one drains HP, paying early helps, so every obstacle is.
+     */
+    private void clear(Maze.Obstacle obstacle, Maze.Option option, boolean spent) {
+        long[] fresh = expose(obstacle);
+        int first = obstacle.firstWord;
+        int length = obstacle.exposes.length;
+        int pay = option.gain().mask | collect(obstacle, fresh, 1);
+        option.drop().addTo(potential);
+        boolean prize = !chains || obstacle.minds != 0 || (minded & 1 << Stat.HP) != 0
+            || (pay & ~maze.layout.currencies) != 0;
+        for (int i = 0; i < length; i++) {
+            prize |= (fresh[i] & maze.prizeBits[first + i]) != 0;
+        }
+        if (prize || pay != 0 && spent) {
+            if (!fetching) {
+                sink.next();
+            }
+        } else if ((pay & stopsAt) != 0) {
+            sink.next();
+        } else {
+            passed |= spent ? 0 : pay;
+            for (int i = 0; i < length; i++) {
+                for (long rest = fresh[i] & maze.obstacleBits[first + i]; rest != 0; rest &= rest - 1) {
+                    Maze.Obstacle next = maze.obstacles[first + i << 6 | Long.numberOfTrailingZeros(rest)];
+                    if (next.exposesAny(untouched)) {
+                        tryOptions(next, spent);
+                    }
+                }
+            }
+        }
+        option.drop().takeFrom(potential);
+        collect(obstacle, fresh, -1);
+        for (int i = 0; i < length; i++) {
+            untouched[first + i] |= fresh[i];
+        }
+    }
+
+    /** Take what an obstacle exposes out of the untouched set, and return the part that was in. */
+    private long[] expose(Maze.Obstacle obstacle) {
+        long[] exposes = obstacle.exposes;
+        if (exposed[depth] == null || exposed[depth].length < exposes.length) {
+            exposed[depth] = budget.longs(exposes.length);
+        }
+        long[] fresh = exposed[depth];
+        for (int i = 0; i < exposes.length; i++) {
+            fresh[i] = untouched[obstacle.firstWord + i] & exposes[i];
+            untouched[obstacle.firstWord + i] ^= fresh[i];
+        }
+        return fresh;
+    }
+
+    /** Give the hero the items of newly exposed rooms, or take them back. Returns their stats. */
+    private int collect(Maze.Obstacle obstacle, long[] fresh, int sign) {
+        int stats = 0;
+        for (int i = 0; i < obstacle.exposes.length; i++) {
+            int word = obstacle.firstWord + i;
+            for (long rest = fresh[i] & maze.roomBits[word]; rest != 0; rest &= rest - 1) {
+                Delta reward = maze.rewards[word << 6 | Long.numberOfTrailingZeros(rest)];
+                stats |= reward.mask;
+                if (sign > 0) {
+                    reward.addTo(held);
+                } else {
+                    reward.takeFrom(held);
+                }
+            }
+        }
+        return stats;
+    }
+}

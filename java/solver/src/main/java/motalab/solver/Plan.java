@@ -1,0 +1,71 @@
+package motalab.solver;
+
+import java.util.Arrays;
+
+/** A list of entries, in the order in which they are tried. */
+final class Plan {
+    long[] entries = new long[64];
+    int size;
+
+    void copyFrom(Plan other) {
+        reserve(other.size);
+        System.arraycopy(other.entries, 0, entries, 0, other.size);
+        size = other.size;
+    }
+
+    void reserve(int count) {
+        if (count > entries.length) {
+            entries = Arrays.copyOf(entries, 2 * count);
+        }
+    }
+
+    void add(long entry) {
+        reserve(size + 1);
+        entries[size++] = entry;
+    }
+
+    void insert(int at, long entry) {
+        reserve(size + 1);
+        System.arraycopy(entries, at, entries, at + 1, size++ - at);
+        entries[at] = entry;
+    }
+
+    void remove(int at) {
+        System.arraycopy(entries, at + 1, entries, at, --size - at);
+    }
+
+    void move(int from, int to) {
+        long entry = entries[from];
+        if (from < to) {
+            System.arraycopy(entries, from + 1, entries, from, to - from);
+        } else {
+            System.arraycopy(entries, to, entries, to + 1, from - to);
+        }
+        entries[to] = entry;
+    }
+
+    /** The plan of a route that was played from `start`. */
+    static Plan of(Play start, int[] route) {
+        Plan plan = new Plan();
+        Play play = new Play(start);
+        for (int i = 0; i < route.length; i += 2) {
+            int node = route[i];
+            Way way = play.tower.ways[route[i + 1]];
+            int place = Arrays.asList(play.ways(node)).indexOf(way);
+            if (place < 0) {
+                continue;  // an item that has been picked up on the way
+            }
+            play.take(node, way);
+            long order = Entry.of(Entry.ORDER, node, way.id, 0);
+            long last = plan.size == 0 ? Entry.NONE : plan.entries[plan.size - 1];
+            if (!way.isPurchase()) {
+                plan.add(Entry.step(node, place));
+            } else if (last > order && last < order + Entry.MAX_COUNT) {
+                plan.entries[plan.size - 1]++;
+            } else {
+                plan.add(order + 1);
+            }
+        }
+        return plan;
+    }
+}

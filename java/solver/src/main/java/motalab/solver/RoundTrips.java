@@ -1,0 +1,89 @@
+package motalab.solver;
+
+/** Finds which passages the hero can take and still get back. */
+final class RoundTrips {
+    private final Play play;
+    private final Tower tower;
+    /** The stretch of open ground that each node belongs to, from 1; 0 if not looked at. */
+    private final int[] stretch;
+    private final IntList stack = new IntList();
+    private int stretches;
+
+    private RoundTrips(Play play) {
+        this.play = play;
+        tower = play.tower;
+        stretch = new int[tower.size];
+    }
+
+    /** The hero's node, and the target of every passage that is part of a round trip from it. */
+    static int[] landings(Play play, byte[] marks) {
+        return play.tower.passages.length == 0
+            ? new int[] {play.area.at} : new RoundTrips(play).search(marks);
+    }
+
+    private int[] search(byte[] marks) {
+        // Forwards: flood each landing that can be reached, and list the trips between stretches.
+        flood(play.area.at);
+        IntList trips = new IntList();
+        int known = 0;
+        while (known < stretches) {
+            known = stretches;
+            trips.clear();
+            for (int i = 0; i < tower.passages.length; i++) {
+                Tower.Passage passage = tower.passages[i];
+                if (marks[tower.size + i] != 0 && play.tile(passage.target()).passable()) {
+                    addTrips(passage, trips);
+                }
+            }
+        }
+        // Backwards: keep the stretches from which trips lead to the hero's.
+        boolean[] returns = new boolean[stretches + 1];
+        returns[1] = true;
+        boolean grew = true;
+        while (grew) {
+            grew = false;
+            for (int i = trips.size() - 2; i >= 0; i -= 2) {
+                if (!returns[trips.get(i)] && returns[stretch[trips.get(i + 1)]]) {
+                    returns[trips.get(i)] = true;
+                    grew = true;
+                }
+            }
+        }
+        IntList landings = new IntList();
+        landings.add(play.area.at);
+        for (int i = 1; i < trips.size(); i += 2) {
+            if (returns[stretch[trips.get(i)]]) {
+                landings.add(trips.get(i));
+            }
+        }
+        return landings.toArray();
+    }
+
+    private void addTrips(Tower.Passage passage, IntList trips) {
+        int[] sides = tower.neighbours[passage.source()];
+        for (int i = -1; i < sides.length; i++) {
+            int origin = stretch[i < 0 ? passage.source() : sides[i]];
+            if (origin != 0) {
+                flood(passage.target());
+                trips.add(origin);
+                trips.add(passage.target());
+            }
+        }
+    }
+
+    private void flood(int from) {
+        if (stretch[from] != 0) {
+            return;
+        }
+        stretch[from] = ++stretches;
+        stack.add(from);
+        while (!stack.isEmpty()) {
+            for (int next : tower.neighbours[stack.pop()]) {
+                if (stretch[next] == 0 && play.tile(next).passable()) {
+                    stretch[next] = stretches;
+                    stack.add(next);
+                }
+            }
+        }
+    }
+}

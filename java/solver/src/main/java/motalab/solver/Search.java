@@ -1,0 +1,256 @@
+package motalab.solver;
+
+import java.util.Arrays;
+import java.util.Set;
+
+/**
+ * The exact search of a maze: best first, by the most that a state could still score.
+ *
+ * <p>Why the cuts are safe together: among the expanded states from which the optimum can still
+ * be reached, take one with the least untouched and, among those, the highest stats. Some listed
+ * move keeps the optimum, and leads further still. That state is expanded, or an expanded one
+ * dominates it and is at least as far. Either contradicts the choice, unless the move wins.
+ */
+final class Search implements Prover, Moves.Sink {
+    /** The low bits of a priority break ties towards the state with the least untouched. */
+    private static final int TIE_BITS = 18;
+
+    /** The ids of the expanded states, in order; recorded only if it is set. */
+    IntList trace;
+    private final Maze maze;
+    private final Best best;
+    private final Budget.Account memory;
+    private final Moves moves;
+    private final States states;
+    private final Queue queue;
+    private final Dominance dominance;
+    private final Estimate estimate;
+    /** A state: the untouched set, then the varying stats with HP last. */
+    private final long[] row;
+    /** Scores too large for a priority lose this many low bits. */
+    private final int coarseness;
+    private final Moves replay;
+    /** The state being expanded, or -1 between two, and its priority. */
+    private int current = -1;
+    private long priority;
+    private long winning;
+    private long expanded;
+
+    /** `estimate` is a bound that may prune, or null. */
+    Search(Maze maze, Set<Technique> techniques, Estimate estimate, Best best, Budget budget) {
+        this.maze = maze;
+        this.best = best;
+        this.estimate = estimate;
+        memory = budget.open();
+        try {
+            moves = new Moves(maze, techniques, memory);
+            replay = new Moves(maze, techniques, memory);
+            row = new long[maze.words + maze.varying.length];
+            states = new States(row.length - 1, memory);
+            queue = new Queue(memory);
+            dominance = techniques.contains(Technique.DOMINANCE) ? new Dominance(maze, states, memory) : null;
+            long ceiling = maze.ceiling(maze.potential);
+            coarseness = Math.max(0, TIE_BITS + 2 - Long.numberOfLeadingZeros(ceiling));
+            store(ceiling);
+        } catch (Budget.Spent spent) {
+            memory.close();
+            throw spent;
+        }
+    }
+
+    /** Where the i-th varying stat stands in a row. */
+    static int place(Maze maze, int i) {
+        return maze.words + (i == 0 ? maze.varying.length : i) - 1;
+    }
+
+    @Override
+    public boolean advance(long work) {
+        moves.pauseAt = moves.work + work;
+        long before = expanded;
+        try {
+            while (current >= 0 || select()) {
+                expand();
+                if (moves.work > moves.pauseAt) {
+                    return false;
+                }
+            }
+            return true;
+        } catch (Moves.Pause pause) {
+            return false;
+        } finally {
+            best.states.addAndGet(expanded - before);
+        }
+    }
+
+    @Override
+    public long ceiling() {
+        long top = Math.max(current >= 0 ? priority : -1, queue.isEmpty() ? -1 : queue.topPriority());
+        return top < 0 ? 0 : score(top);
+    }
+
+    private long score(long ofPriority) {
+        return Math.min(Stat.HUGE, ((ofPriority >> TIE_BITS) + 1 << coarseness) - 1);
+    }
+
+    /** Make the next state that is worth expanding the current one. */
+    private boolean select() {
+        while (!queue.isEmpty() && score(queue.topPriority()) > best.score()) {
+            if ((++moves.work & 0xFF) == 0) {
+                memory.check();
+            }
+            priority = queue.topPriority();
+            int id = queue.pop();
+            if (!states.taken(id)) {
+                states.markTaken(id);
+                states.read(id, row);
+                if (dominance == null || !dominance.dominated(row)) {
+                    current = id;
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    private void expand() {
+        load(current, moves);
+        moves.settle(null);
+        if (estimate == null || estimate.enter(moves.untouched, moves.held, moves.potential) > best.score()) {
+            if (moves.held[Maze.WON] > 0 && moves.held[Stat.HP] > best.score()) {
+                report(0);
+            }
+            winning = 0;
+            moves.expand(this);
+            if (winning > best.score()) {
+                report(winning);
+            }
+            expanded++;
+            if (trace != null) {
+                trace.add(current);
+            }
+        }
+        if (dominance != null) {
+            dominance.add(current);
+        }
+        current = -1;
+    }
+
+    @Override
+    public void next() {
+        long ceiling = maze.ceiling(moves.potential);
+        if (ceiling > best.score() && (estimate == null
+            || estimate.after(moves.untouched, moves.held, moves.potential) > best.score())) {
+            store(ceiling);
+        }
+    }
+
+    @Override
+    public void win(long score) {
+        winning = Math.max(winning, score);
+    }
+
+    private void store(long ceiling) {
+        pack(moves, row);
+        int id = states.offer(row, current);
+        if (id >= 0) {
+            long tie = (1 << TIE_BITS) - 1 - Bits.count(moves.untouched);
+            queue.add(ceiling >> coarseness << TIE_BITS | tie, id);
+        }
+    }
+
+    private void pack(Moves from, long[] to) {
+        for (int word = 0; word < maze.words; word++) {
+            to[word] = from.untouched[word];
+        }
+        for (int i = 0; i < maze.varying.length; i++) {
+            to[place(maze, i)] = from.potential[maze.varying[i]];
+        }
+    }
+
+    private void load(int id, Moves into) {
+        for (int word = 0; word < maze.words; word++) {
+            into.untouched[word] = states.get(id, word);
+        }
+        for (int i = 0; i < maze.varying.length; i++) {
+            into.potential[maze.varying[i]] = states.get(id, place(maze, i));
+        }
+    }
+
+    /** Offer the route to the current state, and on to a win with this score unless it is 0. */
+    private void report(long score) {
+        Steps steps = new Steps();
+        int[] path = states.lineage(current);
+        load(path[0], replay);
+        replay.settle(steps);
+        for (int i = 1; i < path.length; i++) {
+            logStep(path[i], steps);
+        }
+        if (score > 0) {
+            logMove(null, score, steps);
+        }
+        Play play = maze.replay(steps);
+        if (!play.won() || play.vars[Stat.HP] != (score > 0 ? score : moves.held[Stat.HP])) {
+            throw new IllegalStateException("the search and the rules disagree on a route");
+        }
+        best.offer(play);
+    }
+
+    /** Log the move from the state in `replay` to its child, and the free steps that follow. */
+    private void logStep(int child, Steps steps) {
+        long[] target = new long[row.length];
+        states.read(child, target);
+        logMove(target, 0, steps);
+        load(child, replay);
+        replay.settle(steps);
+    }
+
+    /** Moves are not stored: the one that leads to `target`, or wins `score`, is found again. */
+    private void logMove(long[] target, long score, Steps steps) {
+        long[] seen = new long[row.length];
+        replay.expand(new Moves.Sink() {
+            private boolean found;
+
+            @Override
+            public void next() {
+                pack(replay, seen);
+                log(Arrays.equals(seen, target));
+            }
+
+            @Override
+            public void win(long hp) {
+                log(hp == score);
+            }
+
+            private void log(boolean fits) {
+                if (fits && !found) {
+                    found = true;
+                    replay.logMove(steps);
+                }
+            }
+        });
+    }
+
+    /** The state that an expanded one came from, or -1. */
+    int parent(int id) {
+        return states.parent(id);
+    }
+
+    /** The steps from its parent to an expanded state, harmless items aside. */
+    Steps stepsTo(int id) {
+        Steps steps = new Steps();
+        if (parent(id) < 0) {
+            load(id, replay);
+            replay.settle(steps);
+        } else {
+            load(parent(id), replay);
+            replay.settle(null);
+            logStep(id, steps);
+        }
+        return steps;
+    }
+
+    @Override
+    public void close() {
+        memory.close();
+    }
+}

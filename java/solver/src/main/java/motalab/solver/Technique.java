@@ -1,0 +1,17 @@
+package motalab.solver;
+
+/** The parts of the search that can be switched off, to test them and to measure their worth. */
+enum Technique {
+    /** Free fights at once, and obstacles only on the way to a reward. */
+    CHAINS,
+    /** States keyed on what is untouched. Without it the search enumerates whole positions. */
+    UNTOUCHED,
+    DOMINANCE,
+    EXCHANGE,
+    LAZINESS,
+    /** The Lagrangian bound. */
+    BOUND,
+    ANNEALING,
+    /** A short exact search before anything is tuned. */
+    FIRST_TRY
+}

@@ -1,0 +1,114 @@
+package motalab.solver;
+
+import java.util.Arrays;
+import java.util.stream.IntStream;
+
+/**
+ * A game as a graph. A node is a stretch of road, or one cell that play can use or change.
+ * It is immutable, so any number of searches may share it.
+ */
+public final class Tower {
+    static final int ROAD = 0;
+    /** In place of a node, for a way that is on offer wherever the hero stands. */
+    static final int ANYWHERE = -1;
+
+    record Tile(boolean passable, Way[] ways) { }
+
+    /** Travel from beside the source onto the target, while the condition holds. */
+    record Passage(int source, int target, Expr needs) { }
+
+    final boolean playOn;
+    /** The starting values of the variables that follow the hero's. */
+    final long[] eventVars;
+    final Monster[] monsters;
+    final Way[] ways;
+    final Tile[] tiles;
+    final Way[] anywhere;
+    final int size;
+    final int[] tileIds;
+    /** The variable that holds a node's tile, if events replace it; else -1. */
+    final int[] tileSlots;
+    final int[][] neighbours;
+    final Passage[] passages;
+    /** The passages whose condition reads a variable, and those that read or use a node. */
+    final int[][] passagesOfVariable;
+    final int[][] passagesOfNode;
+
+    /** Reads the layout that the Python package writes. */
+    public Tower(long[] data) {
+        Input in = new Input(data);
+        playOn = in.nextFlag();
+        eventVars = in.nextLongs();
+        monsters = new Monster[in.nextInt()];
+        Arrays.setAll(monsters, id -> new Monster(id, in));
+        ways = new Way[in.nextInt()];
+        Arrays.setAll(ways, id -> new Way(id, in, monsters));
+        tiles = new Tile[in.nextInt()];
+        Arrays.setAll(tiles, id -> new Tile(in.nextFlag(), readWays(in)));
+        anywhere = readWays(in);
+        tileIds = in.nextInts();
+        tileSlots = in.nextInts();
+        size = tileIds.length;
+        neighbours = new int[size][];
+        Arrays.setAll(neighbours, node -> in.nextInts());
+        passages = new Passage[in.nextInt()];
+        Arrays.setAll(passages, id -> new Passage(in.nextInt(), in.nextInt(), Expr.read(in)));
+        passagesOfVariable = new int[Stat.COUNT + eventVars.length][];
+        Arrays.setAll(passagesOfVariable, this::passagesOf);
+        passagesOfNode = new int[size][];
+        Arrays.setAll(passagesOfNode, node -> passagesOf(~node));
+    }
+
+    private Way[] readWays(Input in) {
+        int[] ids = in.nextInts();
+        Way[] found = new Way[ids.length];
+        Arrays.setAll(found, i -> ways[ids[i]]);
+        return found;
+    }
+
+    private int[] passagesOf(int what) {
+        if (passages.length == 0) {
+            return new int[0];
+        }
+        return IntStream.range(0, passages.length).filter(i -> passages[i].needs.reads(what)
+            || what == ~passages[i].source || what == ~passages[i].target).toArray();
+    }
+
+    /**
+     * Whether clearing a tile only ever opens it, and all that repeats is buying with gold.
+     * The reductions of the exact search rest on this.
+     */
+    public boolean isPlain() {
+        for (Tile tile : tiles) {
+            for (Way way : tile.ways) {
+                if (!isPlain(way, tile.passable) || way.isPurchase() != tile.ways[0].isPurchase()) {
+                    return false;
+                }
+            }
+        }
+        for (Way way : anywhere) {
+            if (!way.isPurchase() || !isPlain(way, true)) {
+                return false;
+            }
+        }
+        return passages.length == 0;
+    }
+
+    private boolean isPlain(Way way, boolean passable) {
+        if (way.needs != null || way.script.length > 0
+            || (way.gainMask() & 1 << Stat.PURCHASES) != 0) {
+            return false;
+        }
+        for (int stat : way.costStats) {
+            if (stat < Stat.GOLD || stat >= Stat.TOKENS) {
+                return false;
+            }
+        }
+        if (way.isPurchase()) {
+            return way.costs.length == 1 && way.costStats[0] == Stat.GOLD && way.gains.length > 0
+                && (way.gainMask() & (1 << Stat.GOLD | 1 << Stat.TOKENS)) == 0;
+        }
+        boolean once = !way.stays || way.ending != Way.NO_ENDING && !playOn && passable;
+        return once && !way.doubles && way.priceStep == 0;
+    }
+}

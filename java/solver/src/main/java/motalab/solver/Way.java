@@ -1,0 +1,101 @@
+package motalab.solver;
+
+/** One way to deal with a tile: a condition and an effect. */
+final class Way {
+    static final int NO_ENDING = 0;
+    static final int GOAL = 1;
+
+    final int id;
+    /** Null if there is no condition. */
+    final Expr needs;
+    final int[] costStats;
+    final long[] costs;
+    /** If it is not 0, gold is among the costs. */
+    final long priceStep;
+    /** Null if there is no fight. */
+    final Monster monster;
+    final int[] gainStats;
+    final long[] gains;
+    final boolean doubles;
+    final boolean stays;
+    final int ending;
+    final Effect[] script;
+
+    Way(int id, Input in, Monster[] monsters) {
+        this.id = id;
+        needs = in.nextFlag() ? Expr.read(in) : null;
+        costStats = in.nextInts();
+        costs = in.nextLongs();
+        priceStep = in.next();
+        int kind = in.nextInt();
+        monster = kind < 0 ? null : monsters[kind];
+        gainStats = in.nextInts();
+        gains = in.nextLongs();
+        doubles = in.nextFlag();
+        stays = in.nextFlag();
+        ending = in.nextInt();
+        script = Effect.readScript(in);
+    }
+
+    /** The i-th cost for a hero with these variables. */
+    long cost(int i, long[] vars) {
+        return priceStep == 0 || costStats[i] != Stat.GOLD
+            ? costs[i] : costs[i] + Stat.times(priceStep, vars[Stat.PURCHASES]);
+    }
+
+    /** The i-th gain for a hero with these variables. */
+    long gain(int i, long[] vars) {
+        return doubles ? Stat.times(gains[i], 1L << Math.min(61, vars[Stat.TOKENS])) : gains[i];
+    }
+
+    long damage(long[] vars) {
+        return monster == null ? 0 : monster.damage(vars);
+    }
+
+    boolean affordable(long[] vars) {
+        for (int i = 0; i < costs.length; i++) {
+            if (vars[costStats[i]] < cost(i, vars)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Pay the costs and take the gains, but not the damage. */
+    void trade(long[] vars) {
+        for (int i = 0; i < costs.length; i++) {
+            vars[costStats[i]] -= cost(i, vars);
+        }
+        if (monster != null) {
+            vars[Stat.GOLD] += monster.number(Monster.GOLD, vars);
+            vars[Stat.EXP] += monster.number(Monster.EXP, vars);
+        }
+        for (int i = 0; i < gains.length; i++) {
+            vars[gainStats[i]] = Stat.checked(vars[gainStats[i]] + gain(i, vars));
+        }
+        if (priceStep != 0) {
+            vars[Stat.PURCHASES]++;
+        }
+    }
+
+    /** The stats that it raises, as bits, loot aside. */
+    int gainMask() {
+        int mask = 0;
+        for (int stat : gainStats) {
+            mask |= 1 << stat;
+        }
+        return mask;
+    }
+
+    /** Whether it is a plain trade that can be repeated. */
+    boolean isPurchase() {
+        return stays && costs.length > 0 && monster == null && ending == NO_ENDING
+            && script.length == 0;
+    }
+
+    /** Whether it costs nothing, and does nothing but add fixed gains and open its tile. */
+    boolean isPickup() {
+        return !stays && costs.length == 0 && monster == null && ending == NO_ENDING
+            && script.length == 0 && needs == null && !doubles;
+    }
+}

@@ -1,0 +1,58 @@
+"""Solving a game: start the search, watch it, and stop it in time."""
+
+from collections.abc import Callable, Collection
+from threading import Event
+
+from motalab.game import Game, Route, State
+from motalab.solver.job import Job
+from motalab.solver.result import Limits, Solution, Stop, Technique
+
+_POLL = 0.05
+_PROGRESS = 0.25
+_GRACE = 0.3  # for the search to notice that it must stop
+
+
+def solve(
+    game: Game | State,
+    limits: Limits | None = None,
+    *,
+    improve: Route = (),
+    on_progress: Callable[[Solution], None] | None = None,
+    cancel: Event | None = None,
+    without: Collection[Technique] = (),
+) -> Solution:
+    """Find the best route from the start of a game, or from any state.
+
+    The search ends with a proof, at a limit, at Ctrl-C, or when `cancel` is set; the result says
+    which, and holds the best route so far and a true upper bound. `improve` is a known route to
+    start from. `on_progress` gets what is known a few times a second. `without` switches
+    techniques off, which changes the time but never the optimum. Safe to call from many threads.
+    """
+    limits = limits or Limits()
+    job = Job(State.start(game), limits, improve, without)
+    return finish(job, limits, on_progress, cancel)
+
+
+def finish(
+    job: Job,
+    limits: Limits,
+    on_progress: Callable[[Solution], None] | None = None,
+    cancel: Event | None = None,
+) -> Solution:
+    """Wait for a job to end, and give its result."""
+    stopped, report_at = Stop.TIME, _PROGRESS
+    try:
+        while not job.wait(_POLL) and job.seconds < limits.seconds:
+            if cancel is not None and cancel.is_set():
+                stopped = Stop.INTERRUPT
+                break
+            if on_progress is not None and (began := job.seconds) >= report_at:
+                on_progress(job.solution())
+                # Replaying a long route takes a core from the search, so then report less often.
+                report_at = began + max(_PROGRESS, 10 * (job.seconds - began))
+    except KeyboardInterrupt:
+        stopped = Stop.INTERRUPT
+    finally:
+        job.cancel()
+    job.wait(_GRACE)
+    return job.solution(stopped)
