@@ -51,6 +51,7 @@ class Evidence:
     runs: list[Run] = field(default_factory=list)
     games: dict[str, Subject] = field(default_factory=dict)
     results: list[Result] = field(default_factory=list)
+    recorded: Counter[Path] = field(default_factory=Counter)  # results, by run folder
     _traces: dict[str, Callable[[], Trace | None]] = field(default_factory=dict)
 
     def trace(self, result: Result) -> Trace | None:
@@ -84,6 +85,7 @@ class Evidence:
                     changes["condition"] = f"{result.condition}@{tag}" if named else tag
                 result = result.model_copy(update=changes)
             self._add(result, trace, str(run.folder))
+            self.recorded[run.folder] += 1
         self.runs.append(run)
         self.sources.append(run.name)
 

@@ -1,0 +1,137 @@
+"""`mota report`."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import click
+
+from motalab.cli.games import Loader, game_options
+from motalab.cli.options import json_option, limit_options
+from motalab.cli.output import console, print_json
+from motalab.experiments import Evidence, Run, gather, list_runs
+from motalab.experiments.folder import RESULTS
+from motalab.formats import game_files
+from motalab.formats.text import printable
+from motalab.game import BadInputError
+from motalab.report import exports
+from motalab.report.episode_cards import MOST_EPISODES
+from motalab.report.run_page import html_report, write_reports
+from motalab.report.run_tables import overview
+from motalab.solver import Limits
+
+results_option = click.option(
+    "--results",
+    "root",
+    type=click.Path(file_okay=False, path_type=Path),
+    default=RESULTS,
+    show_default=True,
+    help="The folder that holds the runs.",
+)
+games_option = click.option(
+    "--game",
+    "games",
+    multiple=True,
+    metavar="GAME",
+    help="A game, or a folder of games, on which the files were played.",
+)
+
+
+def _output(flag: str, suffixes: tuple[str, ...], text: str) -> Callable[..., Callable[..., None]]:
+    """An output file. Its extension is checked, so that it cannot replace an input."""
+
+    def check(ctx: click.Context, param: click.Parameter, name: str | None) -> str | None:
+        if name not in (None, "-") and Path(name or "").suffix.lower() not in suffixes:
+            raise click.BadParameter(f"give a file that ends in {suffixes[0]}, or - to print it")
+        return name
+
+    return click.option(flag, metavar="FILE", callback=check, help=text)
+
+
+@click.command("report")
+@click.argument("sources", nargs=-1, metavar="[SOURCE]...")
+@games_option
+@_output("--html", (".html", ".htm"), "Write one self-contained page.")
+@_output("--markdown", (".md",), "Write the tables as Markdown.")
+@_output("--csv", (".csv",), "Write a row for each player on each game.")
+@_output("--episodes-csv", (".csv",), "Write a row for each episode.")
+@click.option(
+    "--draw",
+    type=click.IntRange(min=0),
+    default=MOST_EPISODES,
+    show_default=True,
+    metavar="N",
+    help="The most episodes that the page draws.",
+)
+@results_option
+@game_options
+@limit_options
+@json_option
+def command(
+    sources: tuple[str, ...],
+    games: tuple[str, ...],
+    draw: int,
+    root: Path,
+    load: Loader,
+    limits: Limits,
+    as_json: bool,
+    **outputs: str | None,
+) -> None:
+    """Report runs and other people's play in one set of tables.
+
+    A SOURCE is a run (its folder or its name; by default the latest), a route file, the output of
+    `mota crosscheck --json`, a log of `mota play`, or a file or folder of the thesis's framework.
+    For one run and no output file, the report in the run's folder is written again. An output
+    FILE of - is standard output.
+    """
+    printed = sum(name == "-" for name in outputs.values())
+    if printed + as_json > 1:
+        raise click.UsageError("only one of --json and the outputs can go to standard output")
+    found = [locate(source, root) for source in sources] or [latest(root).folder]
+    evidence = gather(found, map(load, game_files(games)), limits)
+    if as_json:
+        for row in exports.summary_rows(evidence):
+            print_json(row)
+    elif not printed:
+        print_tables(evidence)
+    written = _write(evidence, outputs, draw)
+    if not any(outputs.values()) and len(found) == len(evidence.runs) == 1 and not as_json:
+        written = [write_reports(evidence, evidence.runs[0].folder, draw)]
+    for path in written:
+        click.echo(f"Report: {path}", err=as_json or bool(printed))
+
+
+def _write(evidence: Evidence, outputs: dict[str, str | None], draw: int) -> list[Path]:
+    writers = {
+        "html": lambda: html_report(evidence, draw),
+        "markdown": lambda: exports.markdown_report(evidence),
+        "csv": lambda: exports.csv_text(exports.summary_rows(evidence)),
+        "episodes_csv": lambda: exports.csv_text(exports.episode_rows(evidence)),
+    }
+    written = []
+    for kind, name in outputs.items():
+        if name == "-":
+            click.echo(writers[kind](), nl=False)
+        elif name:
+            exports.save(Path(name), writers[kind]())
+            written.append(Path(name))
+    return written
+
+
+def locate(source: str, root: Path) -> Path:
+    """A path as it was typed, or the folder of the run with that name."""
+    return root / source if Run.is_at(root / source) and not Path(source).exists() else Path(source)
+
+
+def latest(root: Path) -> Run:
+    """The run that was played last."""
+    if not (runs := list_runs(root)):
+        raise BadInputError(str(root), "it holds no run: `mota run` makes one")
+    return runs[0]
+
+
+def print_tables(evidence: Evidence, *, brief: bool = False) -> None:
+    """A report in the terminal."""
+    out = console()
+    out.print(printable(" ".join(overview(evidence))), end="\n\n")
+    for table in exports.tables(evidence, brief=brief):
+        table.print(out)

@@ -1,0 +1,132 @@
+"""`mota run`."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from motalab.cli.exits import Exit
+from motalab.cli.games import Loader, game_options
+from motalab.cli.options import json_option, limit_options
+from motalab.cli.output import console, print_json
+from motalab.cli.report import print_tables, results_option
+from motalab.cli.run_options import build_experiment, experiment_options
+from motalab.cli.run_progress import progress_bar
+from motalab.experiments import (
+    Progress,
+    Run,
+    RunLimits,
+    execute,
+    gather,
+    prepare,
+    ready_experiments,
+)
+from motalab.experiments.settings import validated
+from motalab.formats.text import printable
+from motalab.game import BadInputError
+from motalab.report.exports import episode_rows
+from motalab.report.run_page import write_reports
+from motalab.report.table import Table
+from motalab.solver import Limits
+
+
+@click.command("run")
+@click.argument("sources", nargs=-1, metavar="[EXPERIMENT] [GAME]...")
+@experiment_options
+@results_option
+@click.option(
+    "--concurrency", type=int, metavar="N", help="Episodes, and so requests, at once.  [default: 4]"
+)
+@click.option(
+    "--max-calls", type=int, metavar="N", help="Stop once the run has made N model calls."
+)
+@click.option("--max-tokens", type=int, metavar="N", help="Stop once the run has used N tokens.")
+@click.option("--cluster", metavar="ADDRESS", help="Play on the workers of this Dask scheduler.")
+@click.option("--list", "listing", is_flag=True, help="List the ready experiments.")
+@game_options
+@limit_options
+@json_option
+def command(
+    sources: tuple[str, ...],
+    root: Path,
+    cluster: str | None,
+    listing: bool,
+    load: Loader,
+    limits: Limits,
+    as_json: bool,
+    **flags: Any,
+) -> None:
+    """Play games × players × conditions × repeats, and report the gap to the optimum.
+
+    EXPERIMENT is a TOML file, a ready experiment's name, or the folder of a run to resume. GAME is
+    a file, a folder, or one of our own floors. With no arguments, the built-in players play our
+    own floors. The same command resumes a run that was cut off.
+
+    \b
+    mota run
+    mota run first-steps one-key -p random -p search --repeats 20
+    mota run conditions --model MODEL
+    """
+    if listing:
+        _list(as_json)
+        return
+    spending = _spending(limits, flags)
+    flags |= {"format": load.format, "hp": load.hp, "goal": load.goal}
+    if sources and Run.is_at(Path(sources[0])):
+        if sources[1:] or any(value not in (None, ()) for value in flags.values()):
+            raise BadInputError(sources[0], "a run resumes as it was: only its limits can change")
+        run = Run.open(sources[0])
+        allowed = validated(RunLimits, run.manifest.limits.model_dump() | spending)
+    else:
+        experiment, stem = build_experiment(sources, flags)
+        experiment = experiment.changed(limits=spending)
+        run, allowed = prepare(experiment, root, stem=stem, warn=_warn), experiment.limits
+    with progress_bar() as show:
+        progress = execute(run, allowed, cluster=cluster, on_progress=show)
+    if not progress.interrupted:
+        _report(run, as_json)
+    sys.exit(_ending(run, progress))
+
+
+def _spending(limits: Limits, flags: dict[str, Any]) -> dict[str, Any]:
+    """Take the limits out of `flags`. Those that were not typed are left to the experiment."""
+    given = {"time_limit": limits.seconds, "memory": limits.memory, "threads": limits.threads}
+    given |= {name: flags.pop(name) for name in ("concurrency", "max_calls", "max_tokens")}
+    source = click.get_current_context().get_parameter_source
+    return {k: v for k, v in given.items() if source(k) is not click.ParameterSource.DEFAULT}
+
+
+def _warn(warning: str) -> None:
+    click.echo(f"warning: {printable(warning)}", err=True)
+
+
+def _list(as_json: bool) -> None:
+    studies = {name: study.description for name, study in ready_experiments().items()}
+    if as_json:
+        for name, description in studies.items():
+            print_json({"name": name, "description": description})
+    else:
+        caption = "Start one with `mota run NAME --model MODEL`. Games after the name replace ours."
+        rows = ({"Name": name, "Question": question} for name, question in studies.items())
+        Table.of("Ready experiments", caption, rows).print(console())
+
+
+def _report(run: Run, as_json: bool) -> None:
+    evidence = gather([run])
+    if as_json:
+        for row in episode_rows(evidence):
+            print_json({**row, "run": str(run.folder)})
+    else:
+        print_tables(evidence, brief=True)
+    click.echo(f"Report: {write_reports(evidence, run.folder)}", err=as_json)
+
+
+def _ending(run: Run, progress: Progress) -> Exit:
+    if progress.complete and not progress.interrupted:
+        return Exit.OK
+    cause = progress.stopped or "some episodes ended in an error"
+    done = f"{progress.finished:,} of {progress.total:,} episodes are finished"
+    click.echo(printable(f"Stopped: {cause}"), err=True)
+    click.echo(f"{done}. The same command resumes, and so does: mota run {run.folder}", err=True)
+    return Exit.INTERRUPTED if progress.interrupted else Exit.LIMIT

@@ -1,0 +1,159 @@
+"""The flags of `mota run` that make up an experiment."""
+
+import re
+import tomllib
+from pathlib import Path
+from typing import Any
+
+import click
+
+from motalab.agents import EpisodeSettings
+from motalab.agents.settings import MODES, Condition
+from motalab.cli.options import Command
+from motalab.experiments import Experiment, load_experiment, ready_experiments
+from motalab.experiments.settings import PRESETS, merged, read_toml
+from motalab.formats.text import quoted
+from motalab.game import BadInputError
+
+_COUNT = click.IntRange(min=1)
+_OPTIONS = [
+    click.option(
+        "--player",
+        "-p",
+        "players",
+        multiple=True,
+        metavar="NAME",
+        help="A player: random, heuristic, search, optimal, llm:MODEL or package.module:Class. "
+        "Repeat it for more.  [default: the first four]",
+    ),
+    click.option(
+        "--model", "-m", "models", multiple=True, metavar="MODEL", help="Add the player llm:MODEL."
+    ),
+    click.option(
+        "--condition",
+        "-c",
+        "conditions",
+        multiple=True,
+        metavar="TEXT",
+        help="Add a condition: annotated, bare, map-only, a planning mode, or settings such as "
+        "name=short,lookahead=1.",
+    ),
+    click.option(
+        "--set",
+        "settings",
+        multiple=True,
+        metavar="KEY=VALUE",
+        help="A setting of every episode, such as history=3 or model.temperature=0.6.",
+    ),
+    click.option("--preset", type=click.Choice(list(PRESETS)), help="The settings to start from."),
+    click.option(
+        "--repeats",
+        "-n",
+        type=_COUNT,
+        metavar="N",
+        help="Episodes of each player on each game.  [default: 1]",
+    ),
+    click.option(
+        "--seed", type=int, metavar="N", help="For players and generated floors.  [default: 0]"
+    ),
+    click.option(
+        "--generate", type=_COUNT, metavar="N", help="Play N fresh floors, made from the seed."
+    ),
+    click.option(
+        "--positions", metavar="FILE", help="Ask the position tests in FILE, one decision each."
+    ),
+    click.option(
+        "--start",
+        "starts",
+        multiple=True,
+        metavar="LOG@TURN",
+        help="Play on from a run's episode, after that turn.",
+    ),
+    click.option(
+        "--best-known",
+        multiple=True,
+        metavar="GAME=ROUTE",
+        help="A winning route to measure against, where the solver finds no better one.",
+    ),
+    click.option(
+        "--name", metavar="NAME", help="The run's folder.  [default: made from the settings]"
+    ),
+]
+
+
+def experiment_options(command: Command) -> Command:
+    """Add the flags that `build_experiment` reads."""
+    for option in reversed(_OPTIONS):
+        command = option(command)
+    return command
+
+
+def build_experiment(sources: tuple[str, ...], flags: dict[str, Any]) -> tuple[Experiment, str]:
+    """The experiment that the command line asks for, and the stem of its folder's name."""
+    base, stem, games = _base(sources)
+    changes = {key: value for key, value in flags.items() if value not in (None, ())}
+    if games:
+        changes["games"] = games
+    if "players" in changes or "models" in changes:
+        listed = base.players if "players" in base.model_fields_set else ()
+        named = [name.strip() for text in flags["players"] for name in text.split(",")]
+        models = (f"llm:{model.removeprefix('llm:')}" for model in changes.pop("models", ()))
+        changes["players"] = [*(named or listed), *models]
+    if "generate" in changes:
+        changes["generate"] = {"count": flags["generate"]}
+    changes["settings"] = merged(*map(_settings, flags["settings"]))
+    changes["conditions"] = dict(map(_condition, flags["conditions"]))
+    changes["best_known"] = dict(map(_pair, flags["best_known"]))
+    return base.changed(**changes), stem
+
+
+def _base(sources: tuple[str, ...]) -> tuple[Experiment, str, tuple[str, ...]]:
+    """The first source may be a ready experiment or an experiment's file; the others are games."""
+    if not sources:
+        return Experiment(), "run", ()
+    first, path = sources[0], Path(sources[0])
+    if first in (ready := ready_experiments()):
+        return ready[first], first, sources[1:]
+    if path.suffix.lower() == ".toml" and not {"hero", "floors"} & read_toml(path).keys():
+        return load_experiment(path), "run", sources[1:]
+    return Experiment(), "run", sources
+
+
+def _pair(text: str) -> tuple[str, str]:
+    key, equals, value = text.partition("=")
+    if not (equals and key.strip()):
+        raise BadInputError(quoted(text), "it needs a name, an equals sign and a value")
+    return key.strip(), value.strip()
+
+
+def _settings(text: str) -> dict[str, Any]:
+    """`a=1,b.c=x` as tables. A value is read as TOML, or else taken as it is."""
+    tables = []
+    for part in re.split(r",(?=\s*[\w.-]+\s*=)", text):
+        key, written = _pair(part)
+        value: Any
+        try:
+            value = tomllib.loads(f"value = {written}")["value"]
+        except (ValueError, RecursionError):
+            value = written
+        *outer, last = key.replace("-", "_").split(".")
+        field = EpisodeSettings.model_fields.get(last)
+        if field and isinstance(field.default, tuple) and isinstance(value, str):
+            value = re.findall(r"[\w-]+", value)
+        for name in (last, *reversed(outer)):
+            value = {name: value}
+        tables.append(value)
+    return merged(*tables)
+
+
+def _condition(text: str) -> tuple[str, dict[str, Any]]:
+    if "=" in text:
+        table = _settings(text)
+        return str(table.pop("name", text)), table
+    name = text.strip().lower()
+    if name in tuple(Condition):
+        return name, {"condition": name}
+    if name in MODES or name.startswith("commit-"):
+        return name, {"mode": name}
+    known = ", ".join((*Condition, *MODES, "commit-K"))
+    raise BadInputError(f"condition {quoted(text)}", f"use {known}, or KEY=VALUE,KEY=VALUE")

@@ -1,0 +1,44 @@
+"""The progress of a run, on standard error."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from rich import progress as bars
+
+from motalab.cli.output import console
+from motalab.experiments import Progress
+from motalab.formats.text import printable
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[Progress], None]]:
+    """A bar on a terminal. Retries and the reason for a stop are printed in any case."""
+    out = console(stderr=True)
+    columns = (
+        bars.BarColumn(bar_width=24),
+        bars.MofNCompleteColumn(),
+        bars.TimeElapsedColumn(),
+        bars.TextColumn("{task.description}", markup=False),
+    )
+    with bars.Progress(*columns, console=out, transient=True, disable=not out.is_terminal) as bar:
+        task, last = bar.add_task("", total=None), Progress(0)
+
+        def show(now: Progress) -> None:
+            nonlocal last
+            bar.update(task, total=now.total, completed=now.finished, description=_status(now))
+            if now.retries > last.retries:
+                out.print(printable(f"retrying: {now.retrying}"), soft_wrap=True)
+            if now.interrupted and not last.interrupted:
+                out.print("Finishing what is under way. Ctrl-C again drops it.")
+            last = now
+
+        yield show
+
+
+def _status(now: Progress) -> str:
+    parts = (
+        now.solving and f"solving {printable(now.solving)}",
+        now.calls and f"{now.calls:,} calls, {now.tokens:,} tokens",
+        now.errors and f"{now.errors:,} in error",
+    )
+    return ", ".join(part for part in parts if part)

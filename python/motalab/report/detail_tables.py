@@ -1,0 +1,216 @@
+"""The tables that only some reports have: lost games, towers, plans, positions, cost, errors."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from statistics import median, median_low
+from textwrap import shorten
+
+from motalab.experiments import Evidence, Result, Summary
+from motalab.experiments.evidence import Subject
+from motalab.experiments.results import PlanCheck, Slip
+from motalab.experiments.summary import grouped, mean
+from motalab.game import KEYS
+from motalab.report.run_tables import by_game, by_player, episodes, player_name
+from motalab.report.table import Table, counted, number, percent, percent_interval
+
+MOST_ROWS = 12
+"""Of a table that ranks things."""
+_STATS = {"hp": "HP", "atk": "ATK", "def": "DEF", "mdef": "MDEF", "gold": "Gold", "exp": "Exp"}
+
+
+def _commonest(texts: Iterable[str]) -> str:
+    return next((text for text, _ in Counter(texts).most_common(1)), "")
+
+
+def losing_table(evidence: Evidence) -> Table:
+    """The decisions at which most episodes were lost."""
+    groups: dict[tuple[str, str], list[Slip]] = {}
+    for result in evidence.results:
+        if slip := result.losing_slip:
+            groups.setdefault((result.game, slip.move), []).append(slip)
+    lost = Counter(game for (game, _), slips in groups.items() for _ in slips)
+    rows = []
+    for (game, move), slips in sorted(groups.items(), key=lambda pair: -len(pair[1]))[:MOST_ROWS]:
+        first, last = min(slip.turn for slip in slips), max(slip.turn for slip in slips)
+        rows.append(
+            {
+                "Game": game,
+                "Move": move,
+                "Lost here": f"{len(slips):,}/{lost[game]:,}",
+                "Turn": f"{first}–{last}" if first < last else str(first),
+                "Better": _commonest(slip.better for slip in slips),
+            }
+        )
+    caption = (
+        "The first move after which no play can win, with its share of the game's losses that "
+        "have such a move, and the better move most often open there. Positions are (floor,x,y)."
+    )
+    if len(groups) > MOST_ROWS:
+        caption += f" These are the top {MOST_ROWS} of {len(groups):,}."
+    return Table.of("Where games were lost", caption, rows)
+
+
+def is_climb(subject: Subject, results: Iterable[Result]) -> bool:
+    """Whether the game is a tower, as it says itself or as its results do."""
+    return bool(subject.floors) or any(result.highest_floor for result in results)
+
+
+def floor_name(subject: Subject, floor: int) -> str:
+    """A floor's number, and its name if that says more."""
+    name = subject.floors[floor] if 0 <= floor < len(subject.floors) else ""
+    return name if re.search(rf"(?<!\d){floor}(?!\d)", name) else f"{floor} {name}".strip()
+
+
+def tower_table(evidence: Evidence) -> Table:
+    """How high each player climbed, and how it ended."""
+    rows = []
+    for game, players in by_game(evidence, episodes(evidence)).items():
+        subject = evidence.games[game]
+        if not is_climb(subject, (r for summary in players.values() for r in summary.results)):
+            continue
+        for name, summary in players.items():
+            tops = Counter(r.highest_floor for r in summary.finished if r.highest_floor is not None)
+            spread = (f"{floor_name(subject, top)} ×{tops[top]}" for top in sorted(tops))
+            heroes = [result.hero for result in summary.finished if result.hero]
+            stats = {
+                title: number(median_low(hero.get(stat, 0) for hero in heroes))
+                for stat, title in _STATS.items()
+                if any(stat in hero for hero in heroes)
+            }
+            keys = [sum(hero.get(key, 0) for key in KEYS) for hero in heroes]
+            rows.append(
+                {
+                    "Game": game,
+                    "Player": name,
+                    "Highest floor": ", ".join(spread),
+                    **dict.fromkeys(_STATS.values(), ""),
+                    **stats,
+                    "Keys": number(median_low(keys)) if any(keys) else "",
+                    "Gap": number(summary.gap),
+                    "Gap to best known": number(summary.gap_to_best_known),
+                }
+            )
+    caption = (
+        "The highest floor reached × the number of episodes, and the medians of the final stats. "
+        "Gaps are means over the wins; the best known route is not proven optimal."
+    )
+    return Table.of("Towers", caption, rows)
+
+
+def planners(evidence: Evidence) -> dict[str, Summary]:
+    """The configurations that call a model, if any of them plans."""
+    players = by_player(evidence, episodes(evidence))
+    paid = {name: s for name, s in players.items() if s.finished and s.total("calls")}
+    return paid if any(s.results[0].mode != "reactive" for s in paid.values()) else {}
+
+
+def plans_of(summary: Summary) -> list[PlanCheck]:
+    """Every plan of the finished episodes."""
+    return [plan for result in summary.finished for plan in result.plans]
+
+
+def mode_table(evidence: Evidence) -> Table:
+    """Calls against wins."""
+    rows = (
+        {
+            "Player": name,
+            "Mode": summary.results[0].mode,
+            "Wins": f"{len(summary.wins):,}/{len(summary.finished):,}",
+            "95% interval": percent_interval(summary.win_rate),
+            "Calls / episode": number(mean(result.calls for result in summary.finished)),
+            "Tokens / episode": number(mean(result.tokens for result in summary.finished), 0),
+        }
+        for name, summary in planners(evidence).items()
+    )
+    return Table.of("Calls against wins", "The steps of a plan are not calls.", rows)
+
+
+def plan_table(evidence: Evidence) -> Table:
+    """Where plans break."""
+    rows = []
+    for name, summary in planners(evidence).items():
+        if plans := plans_of(summary):
+            breaks = [plan.broken_at for plan in plans if plan.broken_at]
+            causes = (_cause(plan.reason) for plan in plans if plan.broken_at)
+            rows.append(
+                {
+                    "Player": name,
+                    "Plans": number(len(plans)),
+                    "Clean": percent(1 - len(breaks) / len(plans)),
+                    "Steps / plan": number(mean(plan.steps for plan in plans)),
+                    "Decisions / plan": number(mean(plan.decisions for plan in plans)),
+                    "Breaks at step": number(median(breaks)) if breaks else "",
+                    "Reason": _commonest(causes),
+                }
+            )
+    caption = (
+        "Each plan is simulated from where it was written, and is clean if all its steps can be "
+        "played. For the others: the median first step that breaks, and the commonest reason."
+    )
+    return Table.of("Where plans break", caption, rows)
+
+
+def _cause(reason: str) -> str:
+    """A reason without the tile and the figures of the one plan."""
+    return re.sub(r"\d+", "N", reason.rpartition(": ")[2])
+
+
+def position_table(evidence: Evidence) -> Table:
+    """Position tests."""
+    rows = []
+    for name, s in by_player(evidence, (r for r in evidence.results if r.position)).items():
+        loss, losing = s.loss, s.losing_rate
+        spread = f"{number(loss.low)}–{number(loss.high)}" if loss and loss.high is not None else ""
+        rows.append(
+            {
+                "Player": name,
+                "Answers": number(len(s.finished)),
+                "Best move": percent(mean(not result.slips for result in s.finished)),
+                "Mean loss": number(loss.value if loss else None),
+                "95% interval": spread,
+                "Losing moves": percent(losing.value if losing else None),
+                "95% interval ": percent_interval(losing),
+                "Errors": number(s.errors or None),
+            }
+        )
+    caption = (
+        "The loss is the drop in the best reachable score, in HP: all of it for a move that loses "
+        "the game. Its interval is Student's, over positions; that of losing moves is Wilson's."
+    )
+    return Table.of("Position tests", caption, rows)
+
+
+def usage_table(evidence: Evidence) -> Table:
+    """What the models cost, and how often the engine stepped in."""
+    rows = []
+    for name, summary in by_player(evidence, evidence.results).items():
+        if any(summary.total(field) for field in ("calls", "substitutes", "fallbacks")):
+            answers = [result.legal_answers for result in summary.results if result.legal_answers]
+            legal, asked = sum(n for n, _ in answers), sum(n for _, n in answers)
+            fields = ("calls", "tokens", "repairs", "substitutes", "fallbacks")
+            rows.append(
+                {
+                    "Player": name,
+                    **{field.capitalize(): number(summary.total(field)) for field in fields},
+                    "Seconds": number(summary.total("model_seconds")),
+                    "Legal answers": percent(legal / asked) if asked else "",
+                }
+            )
+    caption = "Totals, with what episodes that ended in an error had spent."
+    return Table.of("Calls and interventions", caption, rows)
+
+
+def error_table(evidence: Evidence) -> Table:
+    """The episodes with no result."""
+    errors = (result for result in evidence.results if not result.finished)
+    groups = grouped(errors, lambda result: (player_name(result), shorten(result.reason, 200)))
+    ranked = sorted(groups.items(), key=lambda pair: -len(pair[1]))[:MOST_ROWS]
+    rows = (
+        {"Player": name, "Episodes": number(len(group)), "Reason": reason}
+        for (name, reason), group in ranked
+    )
+    caption = "An error is not a loss. Running the experiment again plays these episodes on."
+    if len(groups) > MOST_ROWS:
+        caption += f" {counted(len(groups) - MOST_ROWS, 'rarer reason')} not shown."
+    return Table.of("Errors", caption, rows)

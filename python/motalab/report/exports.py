@@ -1,0 +1,126 @@
+"""A report as its tables, as Markdown and CSV, and as the files in a run's folder."""
+
+import csv
+import io
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+
+from motalab.experiments import Evidence, Summary
+from motalab.experiments.evidence import Subject
+from motalab.experiments.summary import goal_score, grouped, shortfall
+from motalab.formats.text import printable
+from motalab.report import detail_tables as details
+from motalab.report import run_tables
+from motalab.report.table import Table, markdown_text
+
+Row = dict[str, object]
+
+
+def tables(evidence: Evidence, *, brief: bool = False) -> list[Table]:
+    """The tables that have rows. `brief` leaves out the longer ones, for a terminal."""
+    players = {result.configuration for result in run_tables.episodes(evidence)}
+    narrow = len(players) <= run_tables.MOST_COLUMNS
+    builders: dict[Callable[[Evidence], Table], bool] = {
+        run_tables.gap_table: narrow,
+        run_tables.player_table: True,
+        details.position_table: True,
+        run_tables.game_table: not (brief and narrow),
+        details.tower_table: not brief or any(s.best_known for s in evidence.games.values()),
+        details.losing_table: not brief,
+        details.mode_table: True,
+        details.plan_table: True,
+        details.usage_table: True,
+        details.error_table: True,
+    }
+    built = (build(evidence) for build, wanted in builders.items() if wanted)
+    return [table for table in built if table.rows]
+
+
+def title(evidence: Evidence) -> str:
+    """The names of the first few sources."""
+    more = len(evidence.sources) - 3
+    return printable(", ".join(evidence.sources[:3]) + f" and {more} more" * (more > 0))
+
+
+def markdown_report(evidence: Evidence) -> str:
+    """Every table."""
+    head = f"# {markdown_text(title(evidence))}\n"
+    lines = [run.manifest.description for run in evidence.runs] + run_tables.overview(evidence)
+    intro = markdown_text(" ".join(filter(None, lines))) + "\n"
+    return "\n".join([head, intro, *(table.markdown() for table in tables(evidence))])
+
+
+def _game_columns(subject: Subject) -> Row:
+    return {
+        "game": subject.name,
+        "status": subject.reference.status.value,
+        "optimum": subject.optimum,
+        "best_known": subject.best_known,
+    }
+
+
+def summary_rows(evidence: Evidence) -> list[Row]:
+    """A row for each configuration on each game; all its position tests make one row."""
+    groups = grouped(evidence.results, lambda r: (None if r.position else r.game, r.configuration))
+    return [
+        {
+            **(_game_columns(evidence.games[game]) if game else {}),
+            **group[0].model_dump(include={"player", "condition", "mode"}),
+            "given": ", ".join(group[0].labels),
+            **Summary(group, evidence.games).as_dict(),
+        }
+        for (game, _), group in groups.items()
+    ]
+
+
+def episode_rows(evidence: Evidence) -> list[Row]:
+    """A row for each episode."""
+    hidden = {"labels", "hero", "route_hash", "legal_answers", "plans", "reviewed", "slips"}
+    rows: list[Row] = []
+    for result in evidence.results:
+        subject, slip = evidence.games[result.game], result.losing_slip
+        gap = shortfall(result, subject.optimum)
+        rows.append(
+            {
+                **_game_columns(subject),
+                **result.model_dump(exclude=hidden),
+                "given": ", ".join(result.labels),
+                "gap": gap,
+                "ratio": None if gap is None else (result.hp or 0) / (subject.optimum or 1),
+                "gap_to_best_known": shortfall(result, subject.best_known),
+                "goal_score": goal_score(result, subject.optimum),
+                "loss": result.loss if result.reviewed else None,
+                "losing_turn": slip and slip.turn,
+                "losing_move": slip and slip.move,
+                **{stat: result.hero.get(stat) for stat in ("atk", "def", "mdef", "gold")},
+            }
+        )
+    return rows
+
+
+def csv_text(rows: Iterable[Mapping[str, object]]) -> str:
+    """Text that a spreadsheet would take for a formula gets an apostrophe in front."""
+    rows = list(rows)
+    text = io.StringIO()
+    writer = csv.DictWriter(text, list(dict.fromkeys(k for row in rows for k in row)))
+    writer.writeheader()
+    writer.writerows({key: _cell(value) for key, value in row.items()} for row in rows)
+    return text.getvalue()
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, str):
+        text = printable(value)
+        return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text
+    return round(value, 6) if isinstance(value, float) else value
+
+
+def save(path: Path, text: str) -> None:
+    """Replace `path`, whole or not at all."""
+    draft = path.with_name(f".{path.name}.part")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        draft.write_text(text, encoding="utf-8", errors="replace", newline="")
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,81 @@
+"""A report as one self-contained HTML page, and as the files in a run's folder."""
+
+from pathlib import Path
+
+from markupsafe import Markup
+
+from motalab.agents import EpisodeSettings
+from motalab.experiments import Evidence, Run
+from motalab.report import exports
+from motalab.report.episode_cards import MOST_EPISODES, cards, drawable
+from motalab.report.map_svg import tile_art
+from motalab.report.page import render_page
+from motalab.report.run_charts import charts
+from motalab.report.run_tables import overview, target
+from motalab.report.table import Table, number
+
+
+def html_report(evidence: Evidence, episodes: int = MOST_EPISODES) -> str:
+    """The tables and charts, and up to `episodes` episodes, each with its map and its review."""
+    drawn = cards(evidence, episodes)
+    return render_page(
+        "run.html",
+        title=exports.title(evidence),
+        runs=evidence.runs,
+        overview=overview(evidence),
+        tables=exports.tables(evidence),
+        charts=list(charts(evidence)),
+        cards=drawn,
+        covered=sum(1 + card.twins for card in drawn),
+        drawable=len(drawable(evidence)),
+        targets={name: target(subject) for name, subject in evidence.games.items()},
+        art=Markup(tile_art() if drawn else ""),
+        setup=[t for t in (_settings_table(evidence.runs), _games_table(evidence)) if t.rows],
+    )
+
+
+def write_reports(evidence: Evidence, folder: Path, episodes: int = MOST_EPISODES) -> Path:
+    """Write report.html, report.md, summary.csv and episodes.csv. Returns the page's path."""
+    exports.save(folder / "report.md", exports.markdown_report(evidence))
+    exports.save(folder / "summary.csv", exports.csv_text(exports.summary_rows(evidence)))
+    exports.save(folder / "episodes.csv", exports.csv_text(exports.episode_rows(evidence)))
+    exports.save(folder / "report.html", html_report(evidence, episodes))
+    return folder / "report.html"
+
+
+def _settings_table(runs: list[Run]) -> Table:
+    usual = EpisodeSettings().model_dump(mode="json")
+    rows = []
+    for run in runs:
+        for configuration in run.manifest.configurations:
+            settings = configuration.settings
+            changed = {
+                key: f"({len(value):,} characters)" if key in ("advice", "route_text") else value
+                for key, value in settings.model_dump(mode="json").items()
+                if value != usual[key] and key not in ("player", "model")
+            }
+            if settings.uses_model:
+                changed |= settings.preset.model_dump(
+                    include={"temperature", "max_tokens", "reasoning"}
+                )
+            words = "; ".join(f"{key} = {value}" for key, value in changed.items())
+            rows.append(
+                {"Run": run.name, "Player": configuration.name, "Settings": words or "default"}
+            )
+    return Table.of("Settings", "Those that differ from the defaults, and each model's.", rows)
+
+
+def _games_table(evidence: Evidence) -> Table:
+    whole = {result.game for result in evidence.results if not result.position}
+    rows = (
+        {
+            "Game": game.name,
+            "Solver": game.reference.status.value,
+            "Optimum": target(game),
+            "Upper bound": "" if game.reference.proven else number(game.reference.upper_bound),
+            "Fingerprint": game.fingerprint,
+        }
+        for game in evidence.games.values()
+        if game.name in whole
+    )
+    return Table.of("Games", "A fingerprint follows from a game's content alone.", rows)

@@ -1,0 +1,166 @@
+"""The main tables of a report: gaps, players, and each player on each game."""
+
+from collections.abc import Iterable
+
+from motalab.experiments import Evidence, Result, Summary
+from motalab.experiments.evidence import Subject
+from motalab.experiments.summary import grouped
+from motalab.report.table import Table, counted, fixed, number, percent_interval
+from motalab.solver import Status
+
+MOST_COLUMNS = 5
+"""The gap table has a column for each player, up to this many."""
+
+
+def player_name(result: Result) -> str:
+    """A configuration, with all that it was told beyond the rules."""
+    told = f" [given {' and '.join(result.labels)}]" if result.labels else ""
+    return result.configuration + told
+
+
+def episodes(evidence: Evidence) -> list[Result]:
+    """The results of whole games."""
+    return [result for result in evidence.results if not result.position]
+
+
+def by_player(evidence: Evidence, results: Iterable[Result]) -> dict[str, Summary]:
+    """A summary for each configuration."""
+    return {
+        name: Summary(group, evidence.games)
+        for name, group in grouped(results, player_name).items()
+    }
+
+
+def by_game(evidence: Evidence, results: Iterable[Result]) -> dict[str, dict[str, Summary]]:
+    """`by_player` for each game."""
+    games = grouped(results, lambda result: result.game)
+    return {game: by_player(evidence, group) for game, group in games.items()}
+
+
+def target(subject: Subject) -> str:
+    """What a game's scores are measured against, and how sure that is."""
+    if subject.reference.proven:
+        return number(subject.optimum) or "unwinnable"
+    return f"best known {subject.best_known:,}" if subject.best_known else "unknown"
+
+
+def gap_table(evidence: Evidence) -> Table:
+    """Games down, players across."""
+    rows = [
+        {
+            "Game": game,
+            "Optimum": target(evidence.games[game]),
+            # The space keeps a player's name apart from those of the other columns.
+            **{f" {name}": _gap_cell(summary) for name, summary in players.items()},
+        }
+        for game, players in by_game(evidence, episodes(evidence)).items()
+    ]
+    caption = (
+        "The gap is the optimum minus the final HP, so 0 is perfect play. With repeats, it is the "
+        "mean over the wins, followed by wins / episodes."
+    )
+    if any("*" in cell for row in rows for cell in list(row.values())[2:]):
+        caption += " * No optimum is proven: this gap is to the best known route."
+    return Table.of("Gap to the optimum", caption, rows)
+
+
+def _gap_cell(summary: Summary) -> str:
+    wins, played = len(summary.wins), len(summary.finished)
+    if not played:
+        return "error"
+    gap = number(summary.gap) or number(summary.gap_to_best_known)
+    gap = gap + "*" * (summary.gap is None) if gap else "won" if wins else "lost"
+    return gap if played == 1 else f"{gap} ({wins}/{played})"
+
+
+def _measures(summary: Summary) -> dict[str, str]:
+    return {
+        "Wins": f"{len(summary.wins):,}/{len(summary.finished):,}",
+        "95% interval": percent_interval(summary.win_rate),
+        "Clean": number(summary.clean),
+        "Gap": number(summary.gap),
+        "HP / optimum": fixed(summary.ratio),
+    }
+
+
+def player_table(evidence: Evidence) -> Table:
+    """Each configuration over all its games."""
+    players = by_player(evidence, episodes(evidence))
+    rows = (
+        {
+            "Player": name,
+            **_measures(summary),
+            "Goal score": fixed(summary.goal_score),
+            "Errors": number(summary.errors or None),
+        }
+        for name, summary in players.items()
+    )
+    caption = (
+        "Intervals are Wilson's. A clean win holds no substituted or fallback move. Gap and "
+        "HP / optimum are means over the wins; they and the goal score cover only the games with "
+        "a proven optimum. Errors are in no rate."
+    )
+    if len({frozenset(r.game for r in summary.finished) for summary in players.values()}) > 1:
+        caption += " These players have not all finished the same games: compare them by game."
+    if repeating := [name for name, summary in players.items() if summary.repetitive]:
+        caption += (
+            f" Every repeat of {', '.join(repeating)} played the same route, so repeats narrow "
+            "the interval without adding evidence."
+        )
+    return Table.of("Players", caption, rows)
+
+
+def game_table(evidence: Evidence) -> Table:
+    """Each configuration on each game."""
+    rows = (
+        {
+            "Game": game,
+            "Optimum": target(evidence.games[game]),
+            "Player": name,
+            **_measures(summary),
+            "Gap to best known": number(summary.gap_to_best_known),
+            "Errors": number(summary.errors or None),
+            "Calls": number(summary.total("calls") or None),
+            "Tokens": number(summary.total("tokens") or None),
+        }
+        for game, players in by_game(evidence, episodes(evidence)).items()
+        for name, summary in players.items()
+    )
+    caption = "A ratio is given only against a proven optimum."
+    return Table.of("By game", caption, rows)
+
+
+def overview(evidence: Evidence) -> list[str]:
+    """What the report covers, and what it cannot say, a sentence each."""
+    results = evidence.results
+    finished = sum(result.finished for result in results)
+    nouns = ("episode", "game") if episodes(evidence) or not results else ("answer", "position")
+    games = [evidence.games[name] for name in dict.fromkeys(result.game for result in results)]
+    players = len({result.configuration for result in results})
+    lines = [
+        f"{counted(finished, nouns[0])} of {counted(players, 'player')} "
+        f"on {counted(len(games), nouns[1])}."
+    ]
+    if errors := len(results) - finished:
+        lines.append(f"{errors:,} more ended in an error, and are in no rate.")
+    for run in evidence.runs:
+        if missing := run.manifest.size - evidence.recorded[run.folder]:
+            lines.append(f"{run.name} has {counted(missing, nouns[0])} still to play.")
+    if absent := [game.name for game in games if game.load is None]:
+        lines.append(f"Not at hand, so not solved (give them with --game): {', '.join(absent)}.")
+    unproven = [game for game in games if game.load and not game.reference.proven]
+    lines += (_unproven(game) for game in unproven[:MOST_COLUMNS])
+    if len(unproven) > MOST_COLUMNS:
+        lines.append(f"{len(unproven) - MOST_COLUMNS} more games have no proven optimum.")
+    if lost := sum(game.reference.status == Status.UNWINNABLE for game in games):
+        lines.append(f"{counted(lost, 'game')} cannot be won, which lowers every rate.")
+    return lines
+
+
+def _unproven(game: Subject) -> str:
+    bound = game.reference.upper_bound
+    facts = [
+        f"the best known route scores {game.best_known:,}" if game.best_known else "no win is known"
+    ]
+    facts += [f"none can score more than {bound:,}"] if bound else []
+    return f"{game.name} has no proven optimum: {', and '.join(facts)}."

@@ -1,0 +1,120 @@
+"""A table of worded cells, and its forms for the terminal and for Markdown."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from motalab.experiments.stats import Estimate
+from motalab.formats.text import printable
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+NOTHING = "–"
+_TEXT_COLUMNS = {
+    "Run",
+    "Game",
+    "Player",
+    "Mode",
+    "Move",
+    "Better",
+    "Reason",
+    "Highest floor",
+    "Settings",
+    "Solver",
+    "Name",
+    "Question",
+}
+
+
+@dataclass(frozen=True)
+class Table:
+    """Cells are plain text. The first column is left blank where it repeats the row above."""
+
+    title: str
+    caption: str
+    columns: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+
+    @classmethod
+    def of(cls, title: str, caption: str, rows: Iterable[Mapping[str, str]]) -> "Table":
+        """A table from rows by column. A column that is empty throughout is dropped."""
+        rows = list(rows)
+        names = dict.fromkeys(name for row in rows for name in row)
+        columns = tuple(name for name in names if any(row.get(name) for row in rows))
+        cells, above = [], None
+        for row in rows:
+            first, *others = (printable(row.get(name) or NOTHING) for name in columns)
+            cells.append(("" if first == above else first, *others))
+            above = first
+        return cls(title, caption, columns, tuple(cells))
+
+    @property
+    def numeric(self) -> list[bool]:
+        """For each column, whether it is set to the right."""
+        return [name not in _TEXT_COLUMNS for name in self.columns]
+
+    @property
+    def grouped(self) -> bool:
+        """Whether some rows share their first cell."""
+        return any(not row[0] for row in self.rows)
+
+    def print(self, console: "Console") -> None:
+        """Show it in the terminal."""
+        from rich import box
+        from rich.table import Table as Grid
+
+        grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+        for name, numeric in zip(self.columns, self.numeric, strict=True):
+            grid.add_column(
+                printable(name), justify="right" if numeric else "left", overflow="fold"
+            )
+        for row in self.rows:
+            grid.add_row(*row)
+        console.print(self.title, style="bold")
+        console.print(grid)
+        console.print(printable(self.caption), style="dim")
+        console.print()
+
+    def markdown(self) -> str:
+        """The table under its heading."""
+        rule = ["---:" if numeric else "---" for numeric in self.numeric]
+        head, *body = ([markdown_text(cell) for cell in row] for row in (self.columns, *self.rows))
+        lines = "\n".join(f"| {' | '.join(row)} |" for row in (head, rule, *body))
+        return f"## {self.title}\n\n{lines}\n\n{markdown_text(self.caption)}\n"
+
+
+def markdown_text(text: str) -> str:
+    """`text` on one line, with nothing left that Markdown would obey."""
+    return re.sub(r"([\\`*_\[\]<>|&~#$])", r"\\\1", printable(text))
+
+
+def number(value: float | None, digits: int = 1) -> str:
+    """With thousands apart and at most `digits` decimals; empty if it is not known."""
+    if value is None:
+        return ""
+    text = f"{value:,.{digits if abs(value) < 1000 else 0}f}"
+    return text.rstrip("0").rstrip(".") if "." in text else text
+
+
+def fixed(value: float | None) -> str:
+    """A ratio or a score."""
+    return "" if value is None else f"{value:.2f}"
+
+
+def percent(rate: float | None) -> str:
+    """A share."""
+    return "" if rate is None else f"{rate:.0%}"
+
+
+def percent_interval(rate: Estimate | None) -> str:
+    """The interval of a rate."""
+    if rate is None or rate.low is None or rate.high is None:
+        return ""
+    return f"{100 * rate.low:.0f}–{rate.high:.0%}"
+
+
+def counted(count: int, noun: str) -> str:
+    """Such as "1 game" and "1,200 episodes"."""
+    return f"{count:,} {noun}{'s' * (count != 1)}"
