@@ -1,4 +1,4 @@
-"""How commands take a game: its options, and loading with warnings."""
+"""How commands take a game: its options, loading with warnings, and saving."""
 
 import functools
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ import click
 
 from motalab.cli.options import Command
 from motalab.formats import GAME_FORMATS, game_warnings, load_game
-from motalab.game import Game
+from motalab.game import BadInputError, Game
 from motalab.game.game import MAX_NUMBER
 
 
@@ -41,7 +41,7 @@ def game_options(command: Command) -> Command:
     @click.option(
         "--hp", type=click.IntRange(1, MAX_NUMBER), metavar="N", help="Replace the starting HP."
     )
-    @click.option("--goal", metavar="ENDING", help="The ending that wins, if there are several.")
+    @click.option("--goal", help="What wins: an ending, a floor to reach, or a tile as floor,x,y.")
     @functools.wraps(command)
     def with_loader(
         game_format: str | None, hp: int | None, goal: str | None, **others: Any
@@ -49,3 +49,14 @@ def game_options(command: Command) -> Command:
         command(load=Loader(game_format, hp, goal), **others)
 
     return with_loader
+
+
+force_option = click.option("--force", is_flag=True, help="Replace the file if it exists.")
+
+
+def save(path: Path, text: str, *, force: bool) -> None:
+    """Write `text` to a new file, or to standard output if the path is `-`."""
+    if path.exists() and not force and str(path) != "-":
+        raise BadInputError(str(path), "it exists already: choose another name, or add --force")
+    with click.open_file(path, "wb") as file:
+        file.write(text.encode(errors="replace"))

@@ -45,7 +45,7 @@ def load_game(
 ) -> Game:
     """The game at a path, or one of `own_floors` by its name.
 
-    `hp` replaces the starting HP, and `goal` chooses the ending that wins.
+    `hp` replaces the starting HP, and `goal` what wins: an ending, a floor or a tile.
     Raises BadInputError with all of the file's problems.
     """
     path = _locate(source)

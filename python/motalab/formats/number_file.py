@@ -116,9 +116,10 @@ class Numbers:
 
     def checked(self, game: Game, indices: Mapping[Place, int]) -> Game:
         """`game` if nothing is wrong with it. `indices` says where its parts were stated."""
+        refused = set(map(self.line, self._spoilt))  # faults there may come from the stand-ins
         for place, cause in game_problems(game):
             line = self.line(indices[place]) if place in indices else None
-            if line is None or line not in map(self.line, self._spoilt):
+            if line not in refused:
                 self._problems.add(line, cause)
         if self._problems:
             self._problems.refuse()

@@ -6,6 +6,7 @@ from motalab.formats.text import printable
 from motalab.game import BadInputError
 
 MAX_LISTED = 50
+_HOPELESS = 5000
 
 
 class Problems:
@@ -19,8 +20,10 @@ class Problems:
         return bool(self._found)
 
     def add(self, line: int | None, cause: str) -> None:
-        """Note a problem, once."""
+        """Note a problem, once. A file with thousands is refused without reading on."""
         self._found[line or 0, cause] = None
+        if len(self._found) >= _HOPELESS:
+            self.refuse()
 
     def refuse(self) -> NoReturn:
         """Raise BadInputError with the problems in the order of the file."""
@@ -30,5 +33,5 @@ class Problems:
             for line, cause in found[:MAX_LISTED]
         ]
         if len(found) > MAX_LISTED:
-            listed.append(f"and {len(found) - MAX_LISTED:,} more problems")
+            listed.append(f"and at least {len(found) - MAX_LISTED:,} more problems")
         raise BadInputError(self.source, listed)

@@ -26,7 +26,7 @@ def _cells(game: Game, tiles: set[str]) -> Iterator[Pos]:
 def _useless(game: Game, counts: dict[str, int]) -> Iterator[str]:
     for key, count in counts.items():
         if fault := _fault(game, game.legend[key]):
-            more = f", as do {count - 1} more" if count > 1 else ""
+            more = f" (and {count - 1} more like it)" if count > 1 else ""
             yield f"the {game.legend[key].name} at {next(_cells(game, {key}))} {fault}{more}"
 
 
@@ -34,7 +34,7 @@ def _fault(game: Game, tile: Tile) -> str | None:
     if tile.look is Look.SHOP and tile.passable and not tile.ways:
         return "sells nothing"
     if tile.look is Look.ITEM and tile.ways == _EMPTY_ITEM and not _has_events(game):
-        return "gives 0"
+        return "is worth 0"
     return None
 
 

@@ -2,7 +2,10 @@
 
 import re
 from collections import Counter
+from collections.abc import Mapping
+from functools import lru_cache
 
+from motalab.formats.contents import tile_counts
 from motalab.formats.stock import DOWN, STOCK, UP
 from motalab.formats.text import printable
 from motalab.formats.writing import plays_like
@@ -29,7 +32,8 @@ _BY_LOOK = {
 }
 
 
-def symbols(game: Game) -> dict[str, str]:
+@lru_cache(maxsize=16)
+def symbols(game: Game) -> Mapping[str, str]:
     """A different symbol for each tile id: the id itself if it is short and says something."""
     chosen = {ROAD: ".", WALL: "#"}
     for key, tile in game.legend.items():
@@ -37,9 +41,9 @@ def symbols(game: Game) -> dict[str, str]:
             chosen[key] = key
     taken = set(chosen.values())
     used: Counter[str] = Counter()
-    for key, tile in game.legend.items():
+    for key in (*tile_counts(game.floors), *sorted(game.legend)):  # an order that files keep
         if key not in chosen:
-            symbol = stem = _stem(tile)
+            symbol = stem = _stem(game.legend[key])
             while symbol in taken:
                 used[stem] += 1
                 symbol = f"{stem}{used[stem] + 1}"
@@ -64,9 +68,8 @@ def is_scenery(tile: Tile) -> bool:
 
 def describe_tile(state: State, tile: Tile) -> str:
     """The tile's name, and what its ways cost and give at this moment."""
-    return printable(
-        f"{tile.name}: {does}" if (does := describe_ways(state, tile.ways)) else tile.name
-    )
+    does = describe_ways(state, tile.ways)
+    return printable(tile.name if does in ("", f"a {tile.name}") else f"{tile.name}: {does}")
 
 
 def describe_ways(state: State, ways: tuple[Way, ...]) -> str:
@@ -84,11 +87,12 @@ def _way(state: State, way: Way) -> str:
         parts.append(_listed(gain, "+"))
     if cost := state.cost(way):
         parts.append(f"{'for' if gain else 'uses'} {_listed(cost, '')}")
+    notes = [" ".join(parts)] if parts else []
     if way.script and way.kind is not Kind.STAIRS:
-        parts.append("(an event)")
+        notes.append("starts an event")
     if way.ending:
-        parts.append("(wins)" if way.ending == state.game.goal else "(ends the game)")
-    return " ".join(parts)
+        notes.append("wins the game" if way.ending == state.game.goal else "ends the game")
+    return "; ".join(notes)
 
 
 def _listed(numbers: Amounts, sign: str) -> str:

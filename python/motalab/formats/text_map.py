@@ -1,5 +1,7 @@
 """A state as plain text, for prompts and logs."""
 
+from collections.abc import Iterable
+
 from motalab.formats.symbols import HERO, describe_tile, is_scenery, symbols
 from motalab.game import Pos, State
 
@@ -12,7 +14,7 @@ def shown_tiles(state: State, floor: int) -> list[list[str]]:
 
 def symbol_rows(state: State, floor: int) -> list[list[str]]:
     """The symbol of each cell, with all scenery as road or wall, and without the hero."""
-    chosen = symbols(state.game)
+    chosen = {**symbols(state.game)}
     for key, tile in state.game.legend.items():
         if is_scenery(tile):
             chosen[key] = "." if tile.passable else "#"
@@ -33,14 +35,20 @@ def text_map(state: State, floor: int | None = None) -> str:
     )
 
 
+def legend_entries(state: State, floors: Iterable[int]) -> dict[str, str]:
+    """What each symbol on these floors stands for."""
+    legend, chosen = state.game.legend, symbols(state.game)
+    present = {key for floor in floors for row in shown_tiles(state, floor) for key in row}
+    entries = sorted(
+        (chosen[key], describe_tile(state, legend[key]))
+        for key in present
+        if not is_scenery(legend[key])
+    )
+    return {".": "road", "#": "wall", **dict(entries)}
+
+
 def text_legend(state: State, floor: int | None = None) -> str:
     """A line for each symbol on one floor, or by default on any."""
-    game, chosen = state.game, symbols(state.game)
-    floors = range(len(game.floors)) if floor is None else [floor]
-    present = {key for number in floors for row in shown_tiles(state, number) for key in row}
-    lines = sorted(
-        f"{chosen[key]} = {describe_tile(state, game.legend[key])}"
-        for key in present
-        if not is_scenery(game.legend[key])
-    )
-    return "\n".join((f"{HERO} = the hero", ". = road", "# = wall", *lines))
+    floors = range(len(state.game.floors)) if floor is None else [floor]
+    entries = {HERO: "the hero", **legend_entries(state, floors)}
+    return "\n".join(f"{symbol} = {meaning}" for symbol, meaning in entries.items())

@@ -20,6 +20,7 @@ KeyPath = tuple[str, ...]
 _PART = r"""(?:[\w-]+|"(?:[^"\\]|\\.)*"|'[^']*')"""
 _KEY = rf"{_PART}(?:\s*\.\s*{_PART})*"
 _STATEMENT = re.compile(rf"\s*(?:(\[\[?)\s*({_KEY})\s*\]\]?\s*(?:#|$)|({_KEY})\s*=)")
+_LONG_KEY = re.compile(r"^[ \t\[]*+(?:[\w-]++\.){100,}+[\w-]++ *[=\]]", re.M)
 _LONG_QUOTES = ('"""', "'''")
 _TYPES = {
     int: "a whole number",
@@ -36,6 +37,9 @@ class Document:
     def __init__(self, text: str, source: str) -> None:
         self.problems = Problems(source)
         self._lines = text.split("\n")
+        if _LONG_KEY.search(text):  # which would take the parser quadratic time
+            self.problems.add(None, "it has a key of more than 100 parts")
+            self.problems.refuse()
         try:
             self.root = Table(self, (), tomllib.loads(text))
         except (ValueError, RecursionError) as error:

@@ -17,12 +17,27 @@ _KEY_COLOURS = dict(zip(KEYS, ("#f2c230", "#5b9df0", "#ee6a5f", "#55bd7a"), stri
 _MONSTER_COLOURS = ("#8fce6b", "#b79bea", "#e9e4d4", "#f0a35e", "#6fcfcf", "#ee93b8", "#a9b4c4")
 _MONSTER_SHAPES = ("blob", "bat", "skull", "brute", "ghost")
 _NAMED_SHAPES = {
-    "slime": "blob", "bat": "bat", "hornet": "bat", "skeleton": "skull", "ogre": "brute",
-    "sword": "sword", "shield": "shield",
+    "slime": "blob",
+    "bat": "bat",
+    "hornet": "bat",
+    "skeleton": "skull",
+    "ogre": "brute",
+    "guard": "brute",
+    "wolf": "brute",
+    "apprentice": "ghost",
+    "wizard": "ghost",
+    "sword": "sword",
+    "shield": "shield",
 }
 _BY_STAT = {
-    "hp": "potion", "atk": "atk", "def": "def", "mdef": "mdef", "gold": "coins",
-    "pickaxes": "pickaxe", "bombs": "bomb", "tokens": "token",
+    "hp": "potion",
+    "atk": "atk",
+    "def": "def",
+    "mdef": "mdef",
+    "gold": "coins",
+    "pickaxes": "pickaxe",
+    "bombs": "bomb",
+    "tokens": "token",
 }
 _BY_LOOK = {
     Look.ROAD: "event",
@@ -57,11 +72,16 @@ def sprite(tile: Tile, symbol: str) -> Sprite:
     if tile.look is Look.MONSTER:
         seed = int(symbol) if symbol.isdecimal() else crc32(symbol.encode())
         shape = _named(tile, _MONSTER_SHAPES) or _MONSTER_SHAPES[seed % len(_MONSTER_SHAPES)]
-        return Sprite(shape, _MONSTER_COLOURS[seed % len(_MONSTER_COLOURS)], symbol)
+        named = _KEY_COLOURS.get(tile.name.lower().partition(" ")[0])  # such as "red slime"
+        return Sprite(shape, named or _MONSTER_COLOURS[seed % len(_MONSTER_COLOURS)], symbol)
     if tile.look is Look.DOOR:
         colours = [stat for way in tile.ways for stat, _ in way.cost if stat in KEYS]
         return _keyed("door", colours[0]) if colours else Sprite("gate")
-    return _item(tile, symbol) if tile.look is Look.ITEM else Sprite(_BY_LOOK[tile.look])
+    if tile.look is Look.ITEM:
+        return _item(tile, symbol)
+    return Sprite(
+        _BY_LOOK[tile.look], label=symbol if tile.look in (Look.SHOP, Look.PERSON) else ""
+    )
 
 
 def _named(tile: Tile, shapes: tuple[str, ...]) -> str | None:

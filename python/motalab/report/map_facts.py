@@ -13,6 +13,7 @@ from motalab.game.walk import walk
 
 MONSTER_COLUMNS = ("Monster", "Left", "HP", "ATK", "DEF", "Gold", "Damage", "Specials")
 """The first and the last hold words; the others are aligned as numbers."""
+PORTAL = "portal: joins the two cells that have its number"
 
 
 @dataclass(slots=True)

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from html import escape
 from itertools import accumulate, groupby
-from textwrap import shorten
 
 from motalab.formats.symbols import describe_tile, is_scenery, symbols
 from motalab.formats.text import printable
@@ -17,6 +16,7 @@ __all__ = ["floor_svg", "game_svg", "tile_art"]
 _AXIS = 14  # the room for the x and y numbers
 _GAP = 20
 _PAGE = 1600  # floors are set side by side up to this width
+_COLUMN = 290  # of the legend
 _LETTER = 7  # a generous guess at the width of a character
 _MARKS = {"losing": "✕", "costly": "!"}
 
@@ -62,8 +62,11 @@ def game_svg(state: State, route: Route = (), floors: Sequence[int] | None = Non
     shown, chosen = facts.tiles_shown(state, numbers), symbols(state.game)
     rows = facts.monster_rows(state, shown)
     sheet.table([(_tile(state, key, chosen[key]), row) for key, row in rows.items()])
-    for key, line in facts.legend_lines(state, shown).items():
-        sheet.line(_tile(state, key, chosen[key]), line)
+    lines = facts.legend_lines(state, shown)
+    entries = [(_tile(state, key, chosen[key]), line) for key, line in lines.items()]
+    if facts.portal_numbers(state):
+        entries.append((_use(Sprite("portal")), facts.PORTAL))
+    sheet.columns(list(dict.fromkeys(entries)))
     for line in facts.rule_lines(state):
         sheet.line(None, line)
     width, height = sheet.width + 2 * _GAP, sheet.height + 2 * _GAP
@@ -89,8 +92,20 @@ class _Sheet:
         self.height += SIZE + 2
 
     def line(self, picture: str | None, text: str, style: str = "") -> None:
-        x, text = SIZE + 10 if picture else 0, shorten(text, 200)
+        x = SIZE + 10 if picture else 0
         self._row(picture, _text(x, 21, text, style), x + len(text) * _LETTER)
+
+    def columns(self, entries: list[tuple[str, str]]) -> None:
+        """Set short entries side by side. A long one takes the room of several."""
+        x = 0
+        for picture, text in entries:
+            width = -(-(SIZE + _GAP + len(text) * _LETTER) // _COLUMN) * _COLUMN
+            if x and x + width > max(self.width, 2 * _COLUMN):
+                x, self.height = 0, self.height + SIZE + 2
+            self.parts.append(_at(x, self.height, picture + _text(SIZE + 10, 21, text)))
+            x += width
+            self.width = max(self.width, x)
+        self.height += SIZE + 2 if x else 0
 
     def table(self, rows: list[tuple[str, tuple[str, ...]]]) -> None:
         if not rows:

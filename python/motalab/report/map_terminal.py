@@ -16,7 +16,11 @@ from motalab.report import map_facts as facts
 
 _BY_STAT = {
     **{colour: colour for colour in ("yellow", "blue", "red", "green")},
-    "hp": "magenta", "atk": "red", "def": "blue", "mdef": "green", "gold": "yellow",
+    "hp": "magenta",
+    "atk": "red",
+    "def": "blue",
+    "mdef": "green",
+    "gold": "yellow",
 }
 _PORTAL = "◊"
 
@@ -35,10 +39,10 @@ def draw(state: State, route: Route = (), floors: Sequence[int] | None = None) -
         Columns(list(_maps(state, numbers, trace)), padding=(0, 3)),
     ]
     if rows := facts.monster_rows(state, shown):
-        table = Table("", box=box.SIMPLE_HEAD, pad_edge=False)
+        table = Table("", box=box.SIMPLE_HEAD, pad_edge=False, padding=(0, 0, 0, 1))
         for heading in facts.MONSTER_COLUMNS:
             words = heading in (facts.MONSTER_COLUMNS[0], facts.MONSTER_COLUMNS[-1])
-            table.add_column(heading, justify="left" if words else "right", no_wrap=not words)
+            table.add_column(heading, justify="left" if words else "right", overflow="fold")
         for key, row in rows.items():
             table.add_row(Text(chosen[key], _style(legend[key])), *map(Text, row))
         parts.append(table)
@@ -46,7 +50,7 @@ def draw(state: State, route: Route = (), floors: Sequence[int] | None = None) -
     for key, line in facts.legend_lines(state, shown).items():
         key_table.add_row(Text(chosen[key], _style(legend[key])), Text(line))
     if facts.portal_numbers(state):
-        key_table.add_row(f"{_PORTAL}N", "portal: joins the two cells with its number")
+        key_table.add_row(f"{_PORTAL}N", facts.PORTAL)
     return Group(*parts, key_table, *map(Text, facts.rule_lines(state)))
 
 

@@ -1,0 +1,83 @@
+"""`mota get`: list and download the public games."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from motalab.cli.exits import Exit, worst
+from motalab.cli.options import json_option
+from motalab.cli.output import console, print_json
+from motalab.formats.public import DownloadError, PublicGame, get_game, public_games
+from motalab.game import BadInputError
+
+
+def _address(ctx: click.Context, param: click.Parameter, url: str | None) -> str | None:
+    if url is not None and not url.startswith(("http://", "https://")):
+        raise click.BadParameter("it must begin with http:// or https://")
+    return url
+
+
+@click.command()
+@click.argument("names", metavar="[NAME]...", nargs=-1)
+@click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    default="games",
+    show_default=True,
+    help="The folder to download into.",
+)
+@click.option(
+    "--mirror", metavar="URL", callback=_address, help="Ask this server for the same paths instead."
+)
+@json_option
+def command(names: tuple[str, ...], out: Path, mirror: str | None, as_json: bool) -> None:
+    """List the public games, or download some.
+
+    A NAME is a game, a group, or "all". Each download is checked by the game's fingerprint,
+    and no file is overwritten.
+    """
+    if not names:
+        _list(public_games(), as_json)
+        return
+    codes = []
+    for game in public_games(names):
+        try:
+            path = get_game(game, out, mirror=mirror)
+        except (BadInputError, DownloadError) as error:
+            codes.append(Exit.LIMIT if isinstance(error, DownloadError) else Exit.BAD_INPUT)
+            click.echo(f"error: {error}", err=True)
+            if as_json:
+                print_json({**_record(game), "file": None, "error": str(error)})
+            continue
+        if as_json:
+            print_json({**_record(game), "file": str(path)})
+        else:
+            click.echo(f"{path}  and its route, {game.route_file}" if game.route_file else path)
+    sys.exit(worst(codes))
+
+
+def _record(game: PublicGame) -> dict[str, object]:
+    about = ("name", "group", "credit", "url", "fingerprint")
+    scores = ("optimum", "unwinnable", "best_known", "record")
+    return {field: getattr(game, field) for field in (*about, *scores)}
+
+
+def _list(games: list[PublicGame], as_json: bool) -> None:
+    if as_json:
+        for game in games:
+            print_json(_record(game))
+        return
+    from rich import box
+    from rich.table import Column, Table
+
+    scores = (Column(name, justify="right") for name in ("optimum", "best known", "record"))
+    table = Table("name", "group", *scores, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for game in games:
+        known = ("no win" if game.unwinnable else game.optimum, game.best_known, game.record)
+        table.add_row(game.name, game.group, *(str(score or "") for score in known))
+    console().print(table)
+    click.echo()
+    for group, credit in {game.group: game.credit for game in games}.items():
+        click.echo(f"{group}: {credit}")
+    click.echo("\nDownload with  mota get NAME...,  where a NAME is a game, a group or all.")

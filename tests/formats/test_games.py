@@ -1,0 +1,141 @@
+"""Finding and loading games, fingerprints, and damaged files of every format."""
+
+import random
+import subprocess
+import sys
+from dataclasses import replace
+
+import pytest
+from motalab.formats import (
+    dump_game,
+    fingerprint,
+    game_files,
+    game_warnings,
+    load_game,
+    own_floors,
+    parse_game,
+)
+from motalab.formats.text import MAX_BYTES
+from motalab.game import BadInputError, State
+
+from tests.formats.test_classic import TEXT as CLASSIC
+from tests.reference import ROOT, reference
+
+SAMPLE = (ROOT / "tests" / "samples" / "game-v1.toml").read_text(encoding="utf-8")
+
+
+def test_a_file_comes_before_our_game_of_its_name(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert load_game("first-steps", hp=7).hero.hp == 7
+    (tmp_path / "first-steps").write_text(CLASSIC)
+    assert load_game("first-steps").hero.hp == 400
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"", "it holds no game"),
+        (CLASSIC.encode("utf-16"), "not UTF-8"),
+        (b"0 " * MAX_BYTES, "larger than the limit of 8 MB"),
+    ],
+    ids=["empty", "utf-16", "huge"],
+)
+def test_unreadable_files(tmp_path, data, cause):
+    (tmp_path / "x.txt").write_bytes(data)
+    with pytest.raises(BadInputError, match=rf"x\.txt: .*{cause}"):
+        load_game(tmp_path / "x.txt")
+
+
+def test_a_wrong_name_gets_a_hint():
+    with pytest.raises(BadInputError, match="no such file; did you mean first-steps"):
+        load_game("first-step")
+
+
+def test_folders_give_way_to_their_games(tmp_path):
+    for name in ("b.mt", "a.TXT", "a.in", ".hidden.txt", "sub/c.toml", "tower/project/data.js"):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).touch()
+    inside = [str(tmp_path / name) for name in ("a.TXT", "b.mt", "sub/c.toml", "tower")]
+    assert game_files(["./typed.txt", tmp_path, "one-key"]) == ["./typed.txt", *inside, "one-key"]
+    (tmp_path / "empty").mkdir()
+    with pytest.raises(BadInputError, match="holds no game"):
+        game_files([tmp_path / "empty"])
+
+
+def test_loading_imports_nothing_heavy():
+    code = "import sys, motalab.formats as f; f.load_game('one-key'); print(*sys.modules)"
+    run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
+    assert not {"pydantic", "rich", "pooch", "jpype"} & set(run.stdout.split())
+
+
+@pytest.mark.parametrize("name", [name for name in own_floors() if "/" not in name])
+def test_our_games_raise_no_warning(name):
+    assert game_warnings(load_game(name)) == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "counts"),
+    [
+        ("sample", "renamed", False),
+        ("red gem", "ruby", False),
+        ("king", "queen", False),
+        ("met", "seen", False),
+        ("escape", "flee", False),
+        ('"person"', '"shop"', False),
+        (".%K", ".%K#\n####", False),
+        ("[legend]", "[legend]\nZ = { hp = 1, atk = 1, def = 1 }", False),
+        ("[[0, 0, 1], [1, 0, 0]]", "[[1, 0, 0], [0, 0, 1]]", False),
+        ("[[0, 0, 1], [1, 0, 0]]", "[[0, 0, 0], [1, 0, 0]]", True),
+        ("hp = 100", "hp = 101", True),
+        ("start = [0, 0, 0]", "start = [0, 0, 1]", True),
+        ("$ a y Y", "$ a Y y", True),
+        ("met = 2", "met = 3", True),
+        ("1/4", "1/5", True),
+        ("magic = true", "solid = true", True),
+        (", bombable = true", "", True),
+        ("step = 5", "step = 6", True),
+        ("4 // 3", "5 // 3", True),
+        ('holds(0, 1, 0, "a")', 'holds(0, 1, 0, "y")', True),
+        ('put(0, 3, 0, ".")', 'put(0, 3, 0, "r")', True),
+        ("def, 0)", "atk, 0)", True),
+        ("flag.met == 0", "flag.other == 0", True),
+        ("doubles = true", "", True),
+        ("play_on = true", "", True),
+    ],
+)
+def test_the_fingerprint_covers_play_and_nothing_else(old, new, counts):
+    assert old in SAMPLE
+    before, after = (parse_game(text, "x") for text in (SAMPLE, SAMPLE.replace(old, new)))
+    assert (fingerprint(before) != fingerprint(after)) == counts
+
+
+def test_a_game_that_is_built_wrongly_is_not_written():
+    with pytest.raises(BadInputError, match="is not defined"):
+        dump_game(replace(load_game("one-key"), monsters={}), "toml")
+
+
+def damaged(text, seed):
+    chance = random.Random(seed)
+    scraps = ["", "0", "1", "9", "-", " ", "\n", '"', "[", "{", "=", ".", "@", "x", "²", "\x1b"]
+    for _ in range(chance.randint(1, 3)):
+        at = chance.randrange(len(text))
+        text = text[:at] + chance.choice(scraps) + text[at + chance.choice((0, 1, 1, 6)) :]
+    return text
+
+
+@pytest.mark.parametrize("format", ["classic", "contest", "toml"])
+def test_a_damaged_file_is_refused_cleanly_or_survives_writing(format):
+    texts = {"classic": CLASSIC, "toml": SAMPLE}
+    text = texts.get(format) or reference("contest/t2.mt").read_text(encoding="utf-8")
+    read = 0
+    for seed in range(200):
+        try:
+            game = parse_game(damaged(text, seed), "x", format)
+        except BadInputError as error:
+            assert all(problem.isprintable() for problem in error.problems)
+            continue
+        read += 1
+        game_warnings(game)
+        State.start(game).actions()
+        assert fingerprint(parse_game(dump_game(game, format), "x", format)) == fingerprint(game)
+    assert 0 < read < 200
