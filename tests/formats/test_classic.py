@@ -81,6 +81,7 @@ def test_untidy_files_change_nothing(untidy):
         ("3 0 1 1\n", "3\n", "line 12: the file ends too early, in the hero: it has 8 of 11"),
         ("0 1 1\n", "0 1 1\n7\n", "line 13: the file should end after the hero"),
         ("0 34 87", "0 3x 87", "line 3: '3x' is not a whole number"),
+        ("0 34 87", "0 #N/A 87", "line 3: '#N/A' is not a whole number"),
         ("0 34 87", "0 77 87", "line 3: tile 77 is not defined in the 2018 numbering"),
         ("88 201", "88 202", "line 5: monster 202 is on the map, but not in the table"),
         ("299 60", "298 60", "line 5: monster 299 is on the map, but not in the table"),

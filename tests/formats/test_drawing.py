@@ -11,7 +11,7 @@ from motalab.formats import dump_game, fingerprint, load_game, own_floors
 from motalab.formats.routes import parse_route
 from motalab.formats.text_map import text_legend, text_map
 from motalab.game import Pos, State
-from motalab.report.map_svg import floor_svg, game_svg, tile_art
+from motalab.report.map_svg import floor_svg, game_svg, tile_art, tile_svg
 
 from tests.reference import ROOT, reference
 
@@ -53,6 +53,13 @@ def test_a_route_is_numbered_and_marked_by_signs():
     picture = floor_svg(LESSON, 0, route, marks={1: "costly", 3: "losing"}, compact=True)
     badges = ElementTree.fromstring(picture).iterfind(".//g[rect][text]")
     assert [badge.find("text").text for badge in badges] == ["1 !", "2", "3 ✕", *"4567"]
+    assert ">13 !<" in floor_svg(LESSON, 0, route, marks={13: "costly"}, first=13)
+
+
+def test_a_tile_can_be_drawn_alone():
+    uses = ElementTree.fromstring(tile_svg(LESSON, "K")).findall("use")
+    assert [use.get("href") for use in uses] == ["#mota-blob", "#mota-crown"]
+    assert ElementTree.fromstring(tile_svg(LESSON, "wall"))[0].get("class") == "mota-wall"
 
 
 def test_names_stay_text(mota):

@@ -72,6 +72,7 @@ def test_the_stored_sample_of_version_1_opens():
         ("@ a y", "@\ta   y  "),
         ("hp = 100\natk", "HP = 100\nAtk"),
         ("[hero]\n", "[hero]\r\n"),
+        ("[hero]\n", "[hero]\r"),
         ("version", "\ufeff# A title\nversion"),
     ],
 )

@@ -64,7 +64,7 @@ def parse_game(text: str, name: str, format: str | None = None) -> Game:
         raise BadInputError(name, f"it is larger than the limit of {MAX_BYTES >> 20} MB")
     if "\0" in text:
         raise BadInputError(name, "it is not UTF-8 text: save it as plain text, in UTF-8")
-    text = text.removeprefix("\N{BYTE ORDER MARK}")
+    text = text.removeprefix("\N{BYTE ORDER MARK}").replace("\r\n", "\n").replace("\r", "\n")
     if format is None:
         format = format_of(name)
         if format in (None, "classic"):  # any file may be saved as .txt

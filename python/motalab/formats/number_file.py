@@ -27,7 +27,7 @@ class Numbers:
         self._titles: list[int] = []
         self._map = (0, 0, 0)  # its first index, its size and the length of a row
         for line, content in enumerate(_SEPARATORS.sub(" ", text).splitlines(), 1):
-            self._read_line(line, content.partition("#")[0])
+            self._read_line(line, f"{content} ".partition("# ")[0])
             self._ends.append(len(self.values))
 
     def _read_line(self, line: int, content: str) -> None:
@@ -101,7 +101,7 @@ class Numbers:
         lines = range(self.line(first), min(self.line(first + cells), len(self._ends) + 1))
         lengths = {n: self._ends[n - 1] - (self._ends[n - 2] if n > 1 else 0) for n in lines}
         odd = [n for n, length in lengths.items() if length not in (0, columns)]
-        if odd and len(odd) <= list(lengths.values()).count(columns):
+        if odd and columns <= 2 * lengths[odd[0]] < 4 * columns:  # else lines are not rows
             self._problems.add(odd[0], f"this row has {lengths[odd[0]]} tiles, not {columns}")
         self._problems.refuse()
 

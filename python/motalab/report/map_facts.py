@@ -20,7 +20,7 @@ PORTAL = "portal: joins the two cells that have its number"
 class Trace:
     """A route as it lies on the map."""
 
-    steps: dict[Pos, list[int]] = field(default_factory=dict)  # the step numbers, from 1
+    steps: dict[Pos, list[int]] = field(default_factory=dict)  # the steps' numbers
     moves: set[tuple[Pos, Pos]] = field(default_factory=set)  # between neighbours, each once
 
     def label(self, pos: Pos) -> str:
@@ -29,10 +29,10 @@ class Trace:
         return f"{first}{'+' * bool(more)}"
 
 
-def trace(state: State, route: Route) -> Trace:
-    """Where `route` acts and walks. A fatal last fight is drawn too."""
+def trace(state: State, route: Route, first: int = 1) -> Trace:
+    """Where `route` acts and walks, with its steps numbered from `first`. A fatal last fight is drawn too."""
     found = Trace()
-    for number, (action, after) in enumerate(replay(state, route, fatal=True), 1):
+    for number, (action, after) in enumerate(replay(state, route, fatal=True), first):
         found.steps.setdefault(action.pos, []).append(number)
         for one, other in pairwise([state.pos, *walk(state, state.pos, [action.pos])]):
             if one.floor == other.floor and abs(one.x - other.x) + abs(one.y - other.y) == 1:

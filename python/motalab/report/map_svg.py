@@ -11,7 +11,7 @@ from motalab.game import Pos, Route, State
 from motalab.report import map_facts as facts
 from motalab.report.map_art import SIZE, Sprite, sprite, tile_art
 
-__all__ = ["floor_svg", "game_svg", "tile_art"]
+__all__ = ["floor_svg", "game_svg", "tile_art", "tile_svg"]
 
 _AXIS = 14  # the room for the x and y numbers
 _GAP = 20
@@ -27,20 +27,32 @@ def floor_svg(
     route: Route = (),
     *,
     marks: Mapping[int, str] | None = None,
+    first: int = 1,
     compact: bool = False,
 ) -> str:
     """One floor as an inline `<svg>` without ids, for a page that holds `tile_art()` once.
 
-    `route` starts at `state`; `marks` calls some of its steps, from 1, "costly" or "losing".
-    Each cell but a wall has `data-floor`, `data-x` and `data-y`. A `compact` map, about a third
-    of the size, has neither those nor tooltips.
+    `route` starts at `state`, with step number `first`; `marks` calls steps "costly" or "losing".
+    Each cell but a wall has `data-floor`, `data-x` and `data-y`. A `compact` map is smaller,
+    as it has neither those nor tooltips.
     """
     width, height = _size(state, floor)
-    body = _floor(state, floor, facts.trace(state, route), marks or {}, compact)
+    body = _floor(state, floor, facts.trace(state, route, first), marks or {}, compact)
     return (
         f'<svg class="mota-map" viewBox="0 0 {width} {height}" width="{width}" height="{height}" '
         f'role="img" aria-label="{escape(facts.floor_title(state, floor))}">{"".join(body)}</svg>'
     )
+
+
+def tile_svg(state: State, tile_id: str) -> str:
+    """One tile alone as an inline `<svg>`, for a page that holds `tile_art()` once."""
+    tile = state.game.legend[tile_id]
+    if is_scenery(tile):
+        style = "mota-ground" if tile.passable else "mota-wall"
+        body = f'<rect class="{style}" width="{SIZE}" height="{SIZE}"/>'
+    else:
+        body = _tile(state, tile_id, symbols(state.game)[tile_id])
+    return f'<svg class="mota-map" viewBox="0 0 {SIZE} {SIZE}" aria-hidden="true">{body}</svg>'
 
 
 def game_svg(state: State, route: Route = (), floors: Sequence[int] | None = None) -> str:
