@@ -22,6 +22,7 @@ COMMANDS = {
     "tune": "Optimise a system prompt with a teacher model.",
     "rate": "Describe how hard a floor is.",
     "generate": "Make seeded floors with proven optima.",
+    "mine": "Find positions where the choice matters, as one-call tests.",
     "show": "Draw a game, in the terminal or as SVG.",
     "convert": "Write a game in another format.",
     "get": "List and download the public games.",

@@ -10,7 +10,7 @@ from motalab.agents.assists import assist
 from motalab.agents.options import list_options
 from motalab.analysis.values import Value, Values
 from motalab.design.positions import Position
-from motalab.game import Game, Kind, MotaError, Route, State, Step
+from motalab.game import Action, Game, Kind, MotaError, Route, State, Step
 from motalab.game.game import MAX_NUMBER
 from motalab.game.script import terms
 from motalab.solver import Limits
@@ -34,7 +34,9 @@ class Survey:
         self.values = Values(limits, cancel)
         self.more_hp_is_safe = not any("hp" in terms(expr) for expr in conditions(game))
         """Whether more HP can never turn a win into a loss: no event reads it."""
-        self._winning: dict[State, list[State | None]] = {}
+        self._first, self._opening = settle(self.start)
+        self._listed: dict[State, list[Action]] = {}
+        self._next: dict[tuple[State, Action], State | None] = {}
         self.restart()
 
     def restart(self) -> None:
@@ -52,13 +54,13 @@ class Survey:
     def position(self, state: State, route: Route) -> Position:
         """The value of each choice in a state, which `route` leads to."""
         before = self.value(state)
-        afters = ((o.action, state.apply(o.action)) for o in list_options(state) if o.legal)
+        afters = ((action, state.apply(action)) for action in self._choices(state))
         values = tuple((Step.of(a, after), self.value(after, before).low) for a, after in afters)
         return Position(state, route, values)
 
     def line(self, choose: Callable[[Position, list[Step]], Step | None]) -> Iterator[Position]:
         """The decisions of one play. `choose` picks among the steps that keep a win, or stops."""
-        state, route = settle(self.start)
+        state, route = self._first, self._opening
         seen = {state}
         while self.value(state).low and state.actions():
             position = self.position(state, route)
@@ -107,7 +109,7 @@ class Survey:
         )
         found: set[int] = set()
         most_hp: dict[State, int] = {}
-        stack = [settle(self.start)[0]]
+        stack = [self._first]
         while stack:
             state = stack.pop()
             hp = state.hero.hp
@@ -119,25 +121,28 @@ class Survey:
             if state.won and (removed := state.cleared & obstacles) not in found:
                 found.add(removed)
                 yield removed
-            stack += sorted(filter(None, self._onward(state)), key=lambda after: after.hero.hp)
+            afters = (self._after(state, action) for action in self._choices(state))
+            stack += sorted(filter(None, afters), key=lambda after: after.hero.hp)
 
-    def random_wins(self, plays: int, random: Random) -> int:
-        """How many of `plays` random plays win. Each is cut short once it cannot."""
-        first, wins = settle(self.start)[0], 0
-        for _ in range(plays):
-            state: State | None = first
-            while state and not state.won:
-                state = random.choice(self._onward(state) or [None])
-            wins += state is not None
-        return wins
+    def random_play_wins(self, random: Random) -> bool:
+        """Whether one play of the `random` player's kind wins. It is cut short once it cannot."""
+        state: State | None = self._first
+        while state and not state.won:
+            choices = self._choices(state)
+            state = self._after(state, random.choice(choices)) if choices else None
+        return state is not None
 
-    def _onward(self, state: State) -> list[State | None]:
-        """The next decision after each choice; None where no win is left."""
-        if state not in self._winning:
-            before = self.value(state)
-            afters = (settle(state.apply(o.action))[0] for o in list_options(state) if o.legal)
-            self._winning[state] = [s if self.value(s, before).low else None for s in afters]
-        return self._winning[state]
+    def _choices(self, state: State) -> list[Action]:
+        if state not in self._listed:
+            self._listed[state] = [option.action for option in list_options(state) if option.legal]
+        return self._listed[state]
+
+    def _after(self, state: State, action: Action) -> State | None:
+        """The next decision after a choice; None if no win is left."""
+        if (key := (state, action)) not in self._next:
+            after = settle(state.apply(action))[0]
+            self._next[key] = after if self.value(after, self.value(state)).low else None
+        return self._next[key]
 
 
 def settle(state: State) -> tuple[State, Route]:

@@ -1,0 +1,93 @@
+"""`mota generate`: seeded floors with proven optima."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from motalab.cli.exits import Exit
+from motalab.cli.games import save
+from motalab.cli.options import json_option, limit_options
+from motalab.cli.output import print_json
+from motalab.design import Recipe, generate
+from motalab.design.furnishing import RuleSet
+from motalab.design.generation import GREATEST_SIZE, LEAST_SIZE, Difficulty
+from motalab.design.survey import UnprovenError
+from motalab.experiments.settings import validated
+from motalab.formats import dump_game, fingerprint
+from motalab.formats.games import FILE_FORMATS
+from motalab.solver import Limits
+
+_USUAL = Recipe()
+
+
+@click.command(context_settings={"show_default": True})
+@click.option("--count", type=click.IntRange(1, 100_000), default=10, metavar="N", help="How many.")
+@click.option(
+    "--seed",
+    type=click.IntRange(0, 2**63),
+    default=0,
+    metavar="N",
+    help="Pick your own for floors that nobody has seen.",
+)
+@click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    default="generated",
+    help="The folder to write into, a file a floor.",
+)
+@click.option(
+    "--size",
+    type=click.IntRange(LEAST_SIZE, GREATEST_SIZE),
+    default=_USUAL.size,
+    metavar="N",
+    help="Cells a side.",
+)
+@click.option(
+    "--rules",
+    type=click.Choice([rules.value for rules in RuleSet], case_sensitive=False),
+    default=_USUAL.rules.value,
+    help="classic adds a shop and specials; contest adds tools and a flag.",
+)
+@click.option(
+    "--difficulty",
+    type=click.Choice([level.value for level in Difficulty], case_sensitive=False),
+    default=_USUAL.difficulty.value,
+    help="From tight on, the heuristic and 500 random plays all lose.",
+)
+@click.option(
+    "--format",
+    "game_format",
+    type=click.Choice(sorted(FILE_FORMATS), case_sensitive=False),
+    default="toml",
+    help="The format of the files.",
+)
+@click.option("--force", is_flag=True, help="Replace files that hold something else.")
+@limit_options
+@json_option
+def command(
+    count: int,
+    seed: int,
+    out: Path,
+    game_format: str,
+    force: bool,
+    limits: Limits,
+    as_json: bool,
+    **recipe: object,
+) -> None:
+    """Make floors with proven optima. The same options give the same floors on any machine."""
+    try:
+        for made in generate(validated(Recipe, recipe, "options"), count, seed, limits):
+            game, text = made.game, dump_game(made.game, game_format)
+            path = out / (game.name + FILE_FORMATS[game_format].extension)
+            out.mkdir(parents=True, exist_ok=True)
+            if not (path.is_file() and path.read_bytes() == text.encode()):
+                save(path, text, force=force)
+            if as_json:
+                numbers = {"optimum": made.optimum, "start_hp": game.hero.hp}
+                print_json({"file": str(path), **numbers, "fingerprint": fingerprint(game)})
+            else:
+                click.echo(f"{path}  optimum {made.optimum} HP, from {game.hero.hp}")
+    except UnprovenError as error:
+        click.echo(f"stopped: {error}; raise --time-limit or --memory", err=True)
+        sys.exit(Exit.LIMIT)
