@@ -20,6 +20,7 @@ final class Annealer {
     private static final double PRICE_FALL = P("pf", 0.02);
     private static final int ADJUSTMENTS = 1000;
     private static final int DRAFTS = 8;
+    static final double EPS = P("eps", 0.01);
     static final boolean DEBUG = P("debug", 0) > 0;
 
     private final Play origin;

@@ -1,7 +1,6 @@
 package motalab.solver;
 
 import java.util.Arrays;
-import java.util.Set;
 
 /**
  * The exact search of a maze: best first, by the most that a state could still score.
@@ -35,23 +34,31 @@ final class Search implements Prover, Moves.Sink {
     private long priority;
     private long winning;
     private long expanded;
+    private final int width;
+    /** The depth that a beam has come to, counted downwards, and its expansions there. */
+    private long layer = Integer.MAX_VALUE;
+    private int inLayer;
 
-    /** `estimate` is a bound that may prune, or null. */
-    Search(Maze maze, Set<Technique> techniques, Estimate estimate, Best best, Budget budget) {
+    /**
+     * `estimate` is a bound that may prune, or null. With a `width` above 0 this is a beam, which
+     * proves nothing: of the states at each depth it expands that many, by their bound.
+     */
+    Search(Maze maze, Job job, Estimate estimate, int width) {
         this.maze = maze;
-        this.best = best;
         this.estimate = estimate;
-        memory = budget.open();
+        this.width = width;
+        best = job.best;
+        memory = job.budget.open();
         try {
-            moves = new Moves(maze, techniques, memory);
-            replay = new Moves(maze, techniques, memory);
+            moves = new Moves(maze, job.techniques, memory);
+            replay = new Moves(maze, job.techniques, memory);
             row = new long[maze.words + maze.varying.length];
             states = new States(row.length - 1, memory);
             queue = new Queue(memory);
-            dominance = techniques.contains(Technique.DOMINANCE) ? new Dominance(maze, states, memory) : null;
+            dominance = job.uses(Technique.DOMINANCE) ? new Dominance(maze, states, memory) : null;
             long ceiling = maze.ceiling(maze.potential);
             coarseness = Math.max(0, TIE_BITS + 2 - Long.numberOfLeadingZeros(ceiling));
-            store(ceiling);
+            store(ceiling, 0);
         } catch (Budget.Spent spent) {
             memory.close();
             throw spent;
@@ -94,13 +101,13 @@ final class Search implements Prover, Moves.Sink {
 
     /** Make the next state that is worth expanding the current one. */
     private boolean select() {
-        while (!queue.isEmpty() && score(queue.topPriority()) > best.score()) {
+        while (!queue.isEmpty() && (width > 0 || score(queue.topPriority()) > best.score())) {
             if ((++moves.work & 0xFF) == 0) {
                 memory.check();
             }
             priority = queue.topPriority();
             int id = queue.pop();
-            if (!states.taken(id)) {
+            if (!states.taken(id) && (width == 0 || fitsBeam())) {
                 states.markTaken(id);
                 states.read(id, row);
                 if (dominance == null || !dominance.dominated(row)) {
@@ -110,6 +117,14 @@ final class Search implements Prover, Moves.Sink {
             }
         }
         return false;
+    }
+
+    private boolean fitsBeam() {
+        if (priority >> Integer.SIZE != layer) {
+            layer = priority >> Integer.SIZE;
+            inLayer = 0;
+        }
+        return inLayer < width;
     }
 
     private void expand() {
@@ -125,6 +140,7 @@ final class Search implements Prover, Moves.Sink {
                 report(winning);
             }
             expanded++;
+            inLayer++;
             if (trace != null) {
                 trace.add(current);
             }
@@ -138,9 +154,9 @@ final class Search implements Prover, Moves.Sink {
     @Override
     public void next() {
         long ceiling = maze.ceiling(moves.potential);
-        if (ceiling > best.score() && (estimate == null
-            || estimate.after(moves.untouched, moves.held, moves.potential) > best.score())) {
-            store(ceiling);
+        long bound = estimate == null ? ceiling : estimate.after(moves.untouched, moves.held, moves.potential);
+        if (Math.min(ceiling, bound) > best.score()) {
+            store(ceiling, bound);
         }
     }
 
@@ -149,10 +165,12 @@ final class Search implements Prover, Moves.Sink {
         winning = Math.max(winning, score);
     }
 
-    private void store(long ceiling) {
+    private void store(long ceiling, long bound) {
         pack(moves, row);
         int id = states.offer(row, current);
-        if (id >= 0) {
+        if (id >= 0 && width > 0) {
+            queue.add(layer - 1 << Integer.SIZE | Math.min(bound, Integer.MAX_VALUE), id);
+        } else if (id >= 0) {
             long tie = (1 << TIE_BITS) - 1 - Bits.count(moves.untouched);
             queue.add(ceiling >> coarseness << TIE_BITS | tie, id);
         }

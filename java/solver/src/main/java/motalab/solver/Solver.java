@@ -26,6 +26,7 @@ final class Solver {
     private final Deque<Prover> idle = new ArrayDeque<>();
     private Prover plainSearch;
     private Maze maze;
+    private Cases cases;
     private boolean hopeless;
     private long annealing;
     private long proving;
@@ -48,6 +49,7 @@ final class Solver {
                 return;
             }
             idle.add(search);
+            cases = maze != null && job.uses(Technique.BOUND) ? Cases.of(maze, job, memory) : null;
             CompletableFuture<?>[] helpers = IntStream.range(1, job.threads)
                 .mapToObj(i -> CompletableFuture.runAsync(() -> job.guard(() -> work(i)), Job.THREADS))
                 .toArray(CompletableFuture[]::new);
@@ -61,7 +63,7 @@ final class Solver {
             maze = new Maze(start, memory);
             best.tighten(maze.ceiling(maze.potential));
             hopeless = maze.size > HOPELESS_SIZE;
-            Search search = new Search(maze, job.techniques, null, best, job.budget);
+            Search search = new Search(maze, job, null, 0);
             plainSearch = job.tree == null ? search : new Recording(search, job.tree);
         } else {
             hopeless = start.tower.size > HOPELESS_SIZE;
@@ -97,14 +99,14 @@ final class Solver {
     }
 
     private synchronized Prover claim() {
-        long share = hopeless ? 30 * proving : proving / 8;
+        long share = hopeless && cases == null ? 30 * proving : proving / 8;
         boolean anneal = job.uses(Technique.ANNEALING) && (Annealer.P("only", 0) > 0 || annealing < LEAST_ANNEALING + 2 * lastGain + share);
-        return anneal ? null : idle.poll();
+        return anneal ? null : cases != null ? cases.hasWork() ? cases : null : idle.poll();
     }
 
     private synchronized void release(Prover prover, long nanos) {
         proving += nanos;
-        idle.add(prover);
+        if (prover != cases) idle.add(prover);
     }
 
     private synchronized void annealed(long nanos, boolean gained) {
