@@ -211,7 +211,8 @@ def _tiles_in_reach(state: State, moves: tuple[Move, ...]) -> list[str]:
     for move in moves:
         unused[move.tile].append(move)
     loose = state.board.passable | state.cleared | state.board.active
-    area, placed = state.area, []
+    area = state.area
+    placed: list[tuple[int, str]] = []
     while True:
         grown = grid.flood(area, loose)
         near = grid.around(grown)
