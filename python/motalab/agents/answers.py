@@ -16,7 +16,8 @@ _PLACE = re.compile(
     rf"(?:y ?[=:] ?)?(?P<y>{_NUMBER})"
 )
 _PURCHASE = re.compile(
-    r"\b(?:buy|purchase)\b(?P<rest>(?:\([^()]{0,30}\)|(?!buy|purchase)[\w +×*@]){0,60})"
+    r"\b(?P<verb>buy|purchase|sell(?!-))\b(?P<rest>(?:\([^()]{0,30}\)|(?<=\w)[-.](?=\w)"
+    r"|(?!\b(?:buy|purchase|then|and|fight|door|talk|stairs)\b)[\w +×*@:]){0,60})"
 )
 _KIND_WORDS = {
     Kind.BOMB: "bomb",
@@ -28,7 +29,8 @@ _KIND_WORDS = {
     Kind.ITEM: "item|take|collect|pick|get",
     Kind.GEM: "gem",
 }
-_OPTION = re.compile(rf"\b({'|'.join(STATS)})\b")
+_NAME = rf"(?:{'|'.join(STATS)})"
+_OPTION = re.compile(rf"\b(?:(?:sell-)?{_NAME}(?:-{_NAME})*|choice(?:-\d+)+)(?:\.\d+)?\b")
 
 
 def split_reasoning(content: str) -> tuple[str, str]:
@@ -53,7 +55,7 @@ def final_choice(text: str) -> str | None:
     for found in reversed(list(re.finditer(marker, text, re.IGNORECASE))):
         rest = re.sub(r"\\[a-z]+|[*_`$#{}<>\"':]", "", text[found.end() : found.end() + 200])
         line = rest.strip().partition("\n")[0].strip().lower()
-        if re.search(r"\d|\b(stop|buy)\b", line):
+        if re.search(r"\d|\b(stop|buy|sell)\b", line):
             return line
     return None
 
@@ -112,7 +114,7 @@ def plan_steps(text: str, floor: int) -> list[PlanStep]:
         stretch = text[start : purchase.start() if purchase else None]
         steps += _places(stretch, steps, floor)
         if purchase:
-            steps += _purchases(purchase["rest"], floor)
+            steps += _purchases(purchase["rest"], floor, selling=purchase["verb"] == "sell")
             start = purchase.end()
     return steps
 
@@ -124,10 +126,10 @@ def _places(text: str, earlier: list[PlanStep], floor: int) -> list[PlanStep]:
     for place in _PLACE.finditer(text):
         words = re.split(r"[;\n→]|->", text[start : place.start()])[-1]
         kinds = (kind for kind, w in _KIND_WORDS.items() if re.search(rf"\b({w})\b", words))
-        option = _OPTION.findall(words)
         floor = int(place["floor"] or place["named"] or floor)
         pos = Pos(floor, int(place["x"]), int(place["y"]))
         kind = next(kinds, None)
+        option = [] if kind in (Kind.FIGHT, Kind.DOOR) else _OPTION.findall(words)
         steps.append(PlanStep(kind=kind, pos=pos, option=option[-1] if option else ""))
         start = place.end()
     return steps
@@ -139,9 +141,10 @@ def repeated(text: str) -> tuple[str, int]:
     return (text.replace(times[0], " "), int(times[1] or times[2])) if times else (text, 1)
 
 
-def _purchases(text: str, floor: int) -> list[PlanStep]:
+def _purchases(text: str, floor: int, *, selling: bool) -> list[PlanStep]:
     places = _places(text, [], floor)
     words, times = repeated(_PLACE.sub("", text))
     named = _OPTION.search(words) or re.search(r"\b(?!(?:at|an|the|one)\b)[a-z]{2,}", words)
     pos = places[0].pos if places else None
-    return [PlanStep(kind=Kind.BUY, pos=pos, option=named[0] if named else "")] * times
+    option = "sell-" * selling + named[0] if named else ""
+    return [PlanStep(kind=Kind.BUY, pos=pos, option=option)] * times

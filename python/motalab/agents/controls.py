@@ -14,10 +14,11 @@ from motalab.solver.result import Limits
 class FaultError(MotaError):
     """Play cannot go on, for a reason that is no bad play."""
 
-    def __init__(self, fault: Fault, reason: str) -> None:
+    def __init__(self, fault: Fault, reason: str, status: int | None = None) -> None:
         self.fault = fault
         self.reason = reason
-        super().__init__(fault, reason)
+        self.status = status  # of the service's last reply, after a fault that was retried
+        super().__init__(fault, reason, status)
 
     def __str__(self) -> str:
         return self.reason

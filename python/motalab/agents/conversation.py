@@ -91,7 +91,7 @@ class Conversation:
             return self._call("repair", request, fields=fields, max_tokens=REPAIR_TOKENS)
         except FaultError as error:
             # Some services answer a schema that they cannot use with a 500.
-            if last or error.fault not in (Fault.REQUEST, Fault.SERVICE):
+            if last or not (error.fault == Fault.REQUEST or error.status == 500):
                 raise
             self.decision.intervene("rejected", error.reason)
             return None

@@ -41,8 +41,8 @@ _NO_MODEL = re.compile(
 class _Passing(FaultError):  # noqa: N818
     """A fault that may be gone at the next try."""
 
-    def __init__(self, reason: str, wait: float = 0) -> None:
-        super().__init__(Fault.SERVICE, reason)
+    def __init__(self, reason: str, wait: float = 0, status: int | None = None) -> None:
+        super().__init__(Fault.SERVICE, reason, status)
         self.wait = wait
 
 
@@ -102,7 +102,7 @@ class Model:
         try:
             return self._metered(messages, body)
         except _Passing as fault:
-            raise FaultError(Fault.SERVICE, fault.reason) from None
+            raise FaultError(Fault.SERVICE, fault.reason, fault.status) from None
 
     def _reasoning_fields(self) -> dict[str, Any]:
         preset = self.preset.model_copy(deep=True)
@@ -199,7 +199,7 @@ class Model:
         if status == 404 or (status < 500 and _NO_MODEL.search(whole)):
             return FaultError(Fault.MODEL, f"no model {self.preset.id!r} there ({reason})")
         if status in (200, 408, 409, 425, 429) or status >= 500:
-            return _Passing(reason, wait)
+            return _Passing(reason, wait, status)
         return FaultError(Fault.REQUEST, f"the request is refused ({reason})")
 
     def _without_key(self, text: str) -> str:

@@ -22,6 +22,8 @@ def ask(player: Player, decision: Decision) -> Choice:
         choice = _answer(player, decision)
         if choice.action is None:
             return choice
+        if choice.action.way in decision.state.game.anywhere:
+            choice = replace(choice, action=choice.action._replace(pos=decision.state.pos))
         option = next((o for o in decision.options if o.action == choice.action), None)
         trusted = not getattr(player, "refereed", True)
         if trusted and (option.legal if option else choice.action in decision.state.actions()):

@@ -1,0 +1,237 @@
+"""`mota play`: one episode, and its gap to the optimum."""
+
+import sys
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+import click
+
+from motalab.agents import (
+    PLAYERS,
+    Budget,
+    Chooser,
+    Controls,
+    Episode,
+    Event,
+    EventLog,
+    Fault,
+    Outcome,
+    Player,
+    play_episode,
+)
+from motalab.agents.events import Intervention, Turn
+from motalab.agents.observation.text import turns_words
+from motalab.agents.settings import MODES, Assist, BlunderPolicy, Condition, is_tower
+from motalab.cli.exits import Exit
+from motalab.cli.games import Loader, game_options
+from motalab.cli.options import json_option, limit_options
+from motalab.cli.output import console, print_json
+from motalab.experiments import Experiment
+from motalab.formats.text import printable
+from motalab.game import Game, State
+from motalab.report.map_terminal import draw
+from motalab.solver import Limits, Solution, Status, Stop, solve
+from motalab.solver.jvm import warm_up
+
+_COUNT = click.IntRange(min=1)
+_MODEL_SETTINGS = ("temperature", "reasoning", "retries", "timeout")
+
+
+def _one_of(names: Any) -> "click.Choice[str]":
+    return click.Choice([str(name) for name in names], case_sensitive=False)
+
+
+@click.command()
+@click.argument("game_file", metavar="GAME")
+@click.option(
+    "--player",
+    required=True,
+    metavar="NAME",
+    help=f"{', '.join(PLAYERS)}, llm:MODEL, or package.module:Class.",
+)
+@click.option("--seed", default=0, help="For players that use chance.")
+@click.option(
+    "--log",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Write every event to this file. An unfinished episode in it is resumed.",
+)
+@click.option("--preset", type=_one_of(("default", "thesis")), default="default")
+@click.option("--condition", type=_one_of(Condition), help="How much the player is shown.")
+@click.option("--without", multiple=True, metavar="ANNOTATION", help="Switch one off.")
+@click.option("--lookahead", type=int, metavar="DEPTH", help="[default: 3, or 2 in a tower]")
+@click.option("--no-assist", multiple=True, type=_one_of((*Assist, "all")), help="Switch one off.")
+@click.option("--blunders", type=_one_of(BlunderPolicy), help="[default: ask-again]")
+@click.option("--turn-limit", type=int, metavar="N", help="[default: 300 for each floor]")
+@click.option("--mode", metavar="MODE", help=f"commit-K, {', '.join(MODES)}.")
+@click.option("--plan-memory", is_flag=True, default=None, help="Show the model its last PLAN.")
+@click.option("--history", type=int, metavar="N", help="Earlier exchanges in each request.")
+@click.option("--advice-file", metavar="FILE", help="Replaces the system prompt's advice.")
+@click.option("--route", type=_one_of(("exact", "published", "evolved")), help="Show a route.")
+@click.option("--route-file", metavar="FILE", help="The published or evolved route.")
+@click.option("--show-values", is_flag=True, default=None, help="Show the solver's values.")
+@click.option("--search-states", type=int, metavar="N", help="A decision.  [default: 2000]")
+@click.option("--temperature", type=float, help="[default: 0]")
+@click.option("--reasoning/--no-reasoning", default=None, help="Where the model has a switch.")
+@click.option("--answer-tokens", type=_COUNT, metavar="N", help="The cap on one answer.")
+@click.option("--timeout", type=float, metavar="SECONDS", help="Of one request.  [default: 600]")
+@click.option("--retries", type=int, metavar="N", help="After a fault.  [default: 6]")
+@click.option("--max-calls", type=_COUNT, metavar="N", help="Stop after this many model calls.")
+@click.option("--max-tokens", type=_COUNT, metavar="N", help="Stop after this many tokens.")
+@click.option("--no-solve", is_flag=True, help="Leave out the optimum and the gap.")
+@game_options
+@limit_options
+@json_option
+def command(
+    game_file: str,
+    player: str,
+    seed: int,
+    log: Path | None,
+    preset: str,
+    max_calls: int | None,
+    max_tokens: int | None,
+    no_solve: bool,
+    load: Loader,
+    limits: Limits,
+    as_json: bool,
+    **flags: Any,
+) -> None:
+    """Play GAME with one player, and print the result and its gap to the optimum."""
+    game = load(game_file)
+    experiment = Experiment().changed(preset=preset, settings=_table(flags))
+    settings = experiment.episode_settings(player, "default", game.name)
+    if not no_solve:
+        warm_up()  # a missing Java is better told before the calls are paid for
+    file = EventLog(log) if log else None
+    earlier = file.events if file else []
+    budget = Budget(max_calls, max_tokens)
+    budget.calls, budget.tokens = len(Episode(tuple(earlier)).calls), Episode(tuple(earlier)).tokens
+
+    def sink(event: Event) -> None:
+        if file:
+            file(event)
+        if player != "human" and (settings.uses_model or is_tower(game)) and sys.stderr.isatty():
+            _show_progress(game, event)
+
+    episode = play_episode(
+        game,
+        settings,
+        seed=seed,
+        events=earlier,
+        sink=sink,
+        controls=Controls(budget=budget, limits=limits),
+        player=_human() if player == "human" else None,
+    )
+    best = None if no_solve else solve(game, limits, improve=episode.route if episode.won else ())
+    if as_json:
+        print_json(_record(episode, best))
+    else:
+        _print(game, episode, best)
+    _leave(episode, best, log)
+
+
+def _table(flags: dict[str, Any]) -> dict[str, Any]:
+    """The flags that were given, as the `settings` table of an experiment."""
+    table = {name: value for name, value in flags.items() if value not in (None, ())}
+    if "without" in table:
+        table["without"] = [name for names in table["without"] for name in names.split(",")]
+    if off := table.pop("no_assist", ()):
+        table["assists"] = [kind.value for kind in Assist if kind not in off and "all" not in off]
+    table["model"] = {name: table.pop(name) for name in _MODEL_SETTINGS if name in table}
+    if "answer_tokens" in table:
+        table["model"]["max_tokens"] = table.pop("answer_tokens")
+    return table
+
+
+def _human() -> Player:
+    from motalab.agents.players.human import HumanPlayer
+
+    return HumanPlayer(lambda state: draw(state, floors=_floors_in_reach(state)))
+
+
+def _floors_in_reach(state: State) -> list[int]:
+    """The hero's floor, and the two highest on which there is something to do."""
+    busy = sorted({action.pos.floor for action in state.actions()})
+    return sorted({state.pos.floor, *busy[-2:]})
+
+
+def _show_progress(game: Game, event: Event) -> None:
+    if isinstance(event, Turn) and event.by != Chooser.ASSIST:
+        click.echo(f"turn {event.turn}, {event.by}: {turns_words(game, [event])}", err=True)
+    elif isinstance(event, Intervention):
+        click.echo(printable(f"turn {event.turn}, {event.what}: {event.reason}"), err=True)
+
+
+def _record(episode: Episode, best: Solution | None) -> dict[str, object]:
+    optimum = best.hp if best and best.proven else None
+    return {
+        "outcome": episode.outcome.value,
+        "hp": episode.hp,
+        "optimum": optimum,
+        "gap": optimum - episode.hp if optimum and episode.won else None,
+        "model_calls": len(episode.calls),
+        "route": [step.as_dict() for step in episode.route],
+        "clean": episode.clean,
+        "reason": episode.end.reason if episode.end else "",
+        "tokens": episode.tokens,
+        "chosen_by": Counter(turn.by.value for turn in episode.turns),
+        "highest_floor": episode.highest_floor,
+        "labels": episode.start.settings.labels,
+        "status": best and best.status.value,
+        "best_known": best and best.hp,
+        "upper_bound": best and best.upper_bound,
+    }
+
+
+def _print(game: Game, episode: Episode, best: Solution | None) -> None:
+    settings, turns = episode.start.settings, episode.turns
+    if len(game.floors) <= 3:
+        console().print(draw(State.start(game), episode.route))
+    chosen = ", ".join(f"{n} {by}" for by, n in Counter(turn.by for turn in turns).most_common())
+    rows = {
+        "player": ", shown the ".join((settings.player, *settings.labels)),
+        "outcome": _outcome_words(episode),
+        "optimum": _optimum_words(episode, best) if best else "",
+        "turns": f"{len(turns)} ({chosen})" if turns else "0",
+        "highest floor": str(episode.highest_floor) if is_tower(game) else "",
+    }
+    if settings.uses_model:
+        calls, seconds = len(episode.calls), episode.model_seconds
+        rows["model"] = f"{calls} calls, {episode.tokens:,} tokens, {seconds:.1f} s"
+    if settings.uses_model and settings.condition == Condition.MAP_ONLY:
+        rows["legal answers"] = "{} of {}".format(*episode.legal_answers)
+    if plans := episode.plans:
+        rows["clean plans"] = f"{sum(not plan.broken_at for plan in plans)} of {len(plans)}"
+    for name, text in rows.items():
+        if text:
+            click.echo(f"{name:<14} {printable(text)}")
+
+
+def _outcome_words(episode: Episode) -> str:
+    if episode.outcome == Outcome.DIED:
+        return "died"
+    note = episode.end.reason if episode.end else ""
+    if episode.won and not episode.clean:
+        note = "not clean: it had help"
+    return f"{episode.outcome} with {episode.hp:,} HP" + (f" ({note})" if note else "")
+
+
+def _optimum_words(episode: Episode, best: Solution) -> str:
+    if best.hp is None:
+        return "none: it cannot be won" if best.proven else "unknown: no win was found in time"
+    gap = best.hp - episode.hp
+    if best.status == Status.OPTIMAL:
+        return f"{best.hp:,} HP" + (f", gap {gap:,}" if episode.won else "")
+    bound = f", at most {best.upper_bound:,}" if best.upper_bound else ""
+    behind = f"; {gap:,} behind the best known" if episode.won else ""
+    return f"not proven: best known {best.hp:,} HP{bound}{behind}"
+
+
+def _leave(episode: Episode, best: Solution | None, log: Path | None) -> None:
+    if best and best.stopped == Stop.INTERRUPT:
+        sys.exit(Exit.INTERRUPTED)
+    if episode.end and episode.end.fault:
+        advice = "the same command resumes it" if log else "with --log FILE it could be resumed"
+        click.echo(printable(f"error: {episode.end.reason}; {advice}"), err=True)
+        own_class = ":" in episode.start.settings.player and not episode.start.settings.uses_model
+        sys.exit(Exit.BAD_INPUT if own_class and episode.end.fault == Fault.PLAYER else Exit.LIMIT)

@@ -1,0 +1,51 @@
+"""Whole episodes against a real `llama-server`: MOTA_REAL_MODEL=1 pytest -k real_model"""
+
+import pytest
+from motalab.agents import Chooser, Controls, EpisodeSettings, ModelPreset, play_episode
+from motalab.agents.events import Retry
+
+from tests.agents.scenes import MONSTERS
+from tests.drawn import drawn
+from tests.tiny_model import MODEL, llama_server, needs_real_model
+
+pytestmark = needs_real_model
+
+
+@pytest.fixture(scope="module")
+def endpoint():
+    with llama_server() as endpoint:
+        yield endpoint
+
+
+def play(endpoint, max_tokens, **settings):
+    """1 is impossible. The wolf (2) and the rat (3) both keep a win."""
+    game = drawn("g@rB #w## #h##", monsters=MONSTERS)
+    model = ModelPreset(id=MODEL, max_tokens=max_tokens)
+    brief = EpisodeSettings(
+        player=f"llm:{MODEL}", model=model, condition="bare", advice="", **settings
+    )
+    episode = play_episode(game, brief, controls=Controls(endpoint))
+    assert episode.clean, episode.end
+    assert not episode.all(Retry)
+    assert all(call.reply.prompt_tokens and call.reply.completion_tokens for call in episode.calls)
+    return episode
+
+
+def test_a_cut_off_answer_is_sent_again_and_then_repaired_under_the_schema(endpoint):
+    episode = play(endpoint, max_tokens=4)
+    asked, resent, repair = episode.calls_at(1)
+    assert (asked.reply.truncated, resent.purpose, repair.purpose) == (True, "resend", "repair")
+    assert "".join(repair.reply.text.split()) in ('{"action_id":2}', '{"action_id":3}')
+    assert episode.turns[0].by == Chooser.REPAIR
+    assert not episode.interventions("rejected")
+
+
+def test_a_priced_plan_is_played_to_the_end_on_one_decision(endpoint):
+    episode = play(endpoint, max_tokens=24, mode="priced-plans", assists=["item"])
+    assert (episode.decisions, episode.plans[0].broken_at) == (1, None)
+    assert episode.turns[-1].by == Chooser.PLAN
+
+
+def test_a_committed_plan_is_asked_for_with_memory_and_history(endpoint):
+    episode = play(endpoint, max_tokens=24, mode="commit-3", plan_memory=True, history=1)
+    assert "NEXT:" in episode.calls[0].message
