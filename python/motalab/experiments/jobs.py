@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from motalab.agents import Controls, EpisodeSettings, Event, Fault, decide, play_episode
+from motalab.agents import Controls, EpisodeSettings, Event, Fault, play_episode
 from motalab.analysis.values import Values
-from motalab.experiments.judging import episode_fields, position_fields, review_fields
+from motalab.design import Position, score_position
+from motalab.experiments.judging import Fields, episode_fields, position_fields, review_fields
 from motalab.experiments.manifest import StoredGame
 from motalab.experiments.results import Record, Reference, Result
 from motalab.experiments.settings import RunLimits
@@ -78,13 +79,16 @@ def play_job(
         game = _game(job.text, job.game.name)
         values = _values(game, job.limits, cancel)
     start = State.start(game)
-    play = decide if job.game.values else play_episode
-    episode = play(start, job.settings, seed=job.seed, events=events, sink=sink, controls=controls)
-    fields = episode_fields(episode)
+    shared: Fields = {"seed": job.seed, "events": events, "sink": sink, "controls": controls}
     if job.game.values:
-        fields |= position_fields(start, episode, job.game.values)
-    elif episode.finished:
-        fields |= review_fields(start, episode.route, job.reference, values)
+        answer = score_position(Position(start, (), job.game.values), job.settings, **shared)
+        episode, judged = answer.episode, position_fields(answer)
+    else:
+        episode = play_episode(start, job.settings, **shared)
+        judged = (
+            review_fields(start, episode.route, job.reference, values) if episode.finished else {}
+        )
+    fields = episode_fields(episode) | judged
     names = {"id": job.id, "game": job.game.name, "condition": job.condition, "repeat": job.repeat}
     return Result.model_validate(names | fields), episode.end.fault if episode.end else None
 

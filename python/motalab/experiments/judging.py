@@ -1,15 +1,15 @@
 """From a route or an episode to its result, with the turns that gave value away."""
 
-from collections.abc import Sequence
 from typing import Any
 
-from motalab.agents import Chooser, Episode, Outcome
+from motalab.agents import Chooser, Episode
 from motalab.analysis.reviews import review
 from motalab.analysis.values import Value, Values
 from motalab.analysis.verdicts import describe_step
+from motalab.design import Answer
 from motalab.experiments.manifest import digest
 from motalab.experiments.results import PlanCheck, Reference, Slip
-from motalab.game import Route, State, Step, replay
+from motalab.game import Route, State, replay
 
 Fields = dict[str, Any]
 """Some of the fields of a `Result`."""
@@ -72,19 +72,17 @@ def review_fields(start: State, route: Route, reference: Reference, values: Valu
     return {"reviewed": reviewed, "slips": tuple(slips)}
 
 
-def position_fields(start: State, episode: Episode, values: Sequence[tuple[Step, int]]) -> Fields:
-    """The loss of a position's one move. Giving up, or a move that is not legal, loses it all."""
-    if episode.outcome == Outcome.ERROR:
+def position_fields(answer: Answer) -> Fields:
+    """The loss of a position's one move. Without a legal move of its own, a player loses it all."""
+    if not answer.episode.finished:
         return {"position": True}
-    best, before = max(values, key=lambda pair: pair[1])
-    step = episode.route[0] if episode.route else None
-    after = next((value for listed, value in values if listed == step), 0)
+    start, step = answer.position.state, answer.step
     slip = Slip(
         turn=1,
-        move=describe_step(start, step) if step else "giving up",
-        loss=before - after,
-        losing=not after,
-        better=describe_step(start, best),
+        move=describe_step(start, step) if step else "no move of its own",
+        loss=answer.loss,
+        losing=answer.losing,
+        better=describe_step(start, answer.position.best),
     )
     slips = (slip,) if slip.loss else ()
-    return {"position": True, "outcome": "answered", "reviewed": 1, "slips": slips}
+    return {"position": True, "outcome": "answered", "reason": "", "reviewed": 1, "slips": slips}

@@ -8,11 +8,15 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
+from typing import Annotated
+
+from pydantic import Field
 
 from motalab.agents import Episode, player_class
+from motalab.design import Recipe, generate, load_positions
 from motalab.experiments.folder import RESULTS, Run
 from motalab.experiments.manifest import Configuration, Manifest, StoredGame, digest
-from motalab.experiments.settings import DEFAULT_CONDITION, Experiment
+from motalab.experiments.settings import DEFAULT_CONDITION, Experiment, validated
 from motalab.formats import game_files, game_warnings, load_game, own_floors
 from motalab.formats.routes import load_route
 from motalab.formats.text import quoted
@@ -21,6 +25,10 @@ from motalab.game import BadInputError, Game, State, final_state
 MOST_EPISODES = 1_000_000
 
 Warn = Callable[[str], None]
+
+
+class _Generation(Recipe):
+    count: Annotated[int, Field(ge=1, le=10_000)]
 
 
 def prepare(
@@ -100,13 +108,28 @@ def _configuration(
 def _games(experiment: Experiment, warn: Warn) -> Iterator[tuple[StoredGame, Game]]:
     e = experiment
     sources = game_files(e.games)
-    if not (sources or e.generate is not None or e.starts or e.positions):
+    whole_games = sources or e.generate is not None or e.starts
+    if e.positions:
+        if whole_games or e.hp or e.goal:
+            raise BadInputError("positions", "their file holds their games: give no others")
+        for position in load_positions(e.positions):
+            game = replace(position.state.as_game(), name=position.id)
+            yield (
+                StoredGame.of(game, e.positions).model_copy(update={"values": position.values}),
+                game,
+            )
+    elif not whole_games:
         sources = [name for name in own_floors() if "/" not in name]
     for source in sources:
         game = load_game(source, format=e.format, hp=e.hp, goal=e.goal)
         for warning in game_warnings(game):
             warn(f"{source}: {warning}")
         yield _stored(game, source)
+    if e.generate is not None:
+        wanted = validated(_Generation, e.generate, "generate")
+        recipe = Recipe(**wanted.model_dump(exclude={"count"}))
+        for made in generate(recipe, wanted.count, e.seed):
+            yield _stored(made.game.with_hp(e.hp) if e.hp else made.game, "generated")
     for start in e.starts:
         game = stored_start(start)
         yield _stored(game.with_hp(e.hp) if e.hp else game, start)

@@ -85,6 +85,8 @@ class Experiment(_Settings):
         if player.startswith("llm:"):
             name = player.removeprefix("llm:")
             table["model"] = merged(preset_for(name).model_dump(), self.models.get(name, {}), model)
+        if self.positions:
+            table["blunders"] = "play"  # a position costs one call
         fields = {**PRESETS[self.preset].model_dump(), **table, "player": player}
         return validated(EpisodeSettings, fields, source)
 

@@ -10,7 +10,6 @@ from motalab.experiments import Evidence, Result, Summary
 from motalab.experiments.evidence import Subject
 from motalab.experiments.results import PlanCheck, Slip
 from motalab.experiments.summary import grouped, mean
-from motalab.game import KEYS
 from motalab.report.run_tables import by_game, by_player, episodes, player_name
 from motalab.report.table import Table, counted, number, percent, percent_interval
 
@@ -67,7 +66,8 @@ def tower_table(evidence: Evidence) -> Table:
     rows = []
     for game, players in by_game(evidence, episodes(evidence)).items():
         subject = evidence.games[game]
-        if not is_climb(subject, (r for summary in players.values() for r in summary.results)):
+        everyone = [result for summary in players.values() for result in summary.finished]
+        if not is_climb(subject, everyone):
             continue
         for name, summary in players.items():
             tops = Counter(r.highest_floor for r in summary.finished if r.highest_floor is not None)
@@ -78,7 +78,6 @@ def tower_table(evidence: Evidence) -> Table:
                 for stat, title in _STATS.items()
                 if any(stat in hero for hero in heroes)
             }
-            keys = [sum(hero.get(key, 0) for key in KEYS) for hero in heroes]
             rows.append(
                 {
                     "Game": game,
@@ -86,7 +85,6 @@ def tower_table(evidence: Evidence) -> Table:
                     "Highest floor": ", ".join(spread),
                     **dict.fromkeys(_STATS.values(), ""),
                     **stats,
-                    "Keys": number(median_low(keys)) if any(keys) else "",
                     "Gap": number(summary.gap),
                     "Gap to best known": number(summary.gap_to_best_known),
                 }

@@ -24,13 +24,13 @@ def tables(evidence: Evidence, *, brief: bool = False) -> list[Table]:
         run_tables.gap_table: narrow,
         run_tables.player_table: True,
         details.position_table: True,
-        run_tables.game_table: not (brief and narrow),
         details.tower_table: not brief or any(s.best_known for s in evidence.games.values()),
         details.losing_table: not brief,
         details.mode_table: True,
         details.plan_table: True,
         details.usage_table: True,
         details.error_table: True,
+        run_tables.game_table: not (brief and narrow),
     }
     built = (build(evidence) for build, wanted in builders.items() if wanted)
     return [table for table in built if table.rows]

@@ -20,7 +20,7 @@ def html_report(evidence: Evidence, episodes: int = MOST_EPISODES) -> str:
     drawn = cards(evidence, episodes)
     return render_page(
         "run.html",
-        title=exports.title(evidence),
+        title=f"Magic Tower results: {exports.title(evidence)}",
         runs=evidence.runs,
         overview=overview(evidence),
         tables=exports.tables(evidence),

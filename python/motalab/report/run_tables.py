@@ -115,7 +115,7 @@ def game_table(evidence: Evidence) -> Table:
     rows = (
         {
             "Game": game,
-            "Optimum": target(evidence.games[game]),
+            "Optimum": " " if index else target(evidence.games[game]),
             "Player": name,
             **_measures(summary),
             "Gap to best known": number(summary.gap_to_best_known),
@@ -124,7 +124,7 @@ def game_table(evidence: Evidence) -> Table:
             "Tokens": number(summary.total("tokens") or None),
         }
         for game, players in by_game(evidence, episodes(evidence)).items()
-        for name, summary in players.items()
+        for index, (name, summary) in enumerate(players.items())
     )
     caption = "A ratio is given only against a proven optimum."
     return Table.of("By game", caption, rows)

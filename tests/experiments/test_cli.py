@@ -1,0 +1,74 @@
+import csv
+import io
+from pathlib import Path
+
+import pytest
+from motalab.experiments import list_runs
+from motalab.formats import own_floors
+
+from tests.experiments.helpers import json_lines, mota, played
+
+
+def test_with_no_arguments_the_built_in_players_play_our_floors():
+    printed = mota("run").stdout
+    (run,) = list_runs()
+    assert "Gap to the optimum" in printed
+    assert str(run.folder / "report.html") in printed
+    results = run.results()
+    assert {result.player for result in results} == {"random", "heuristic", "search", "optimal"}
+    assert {result.game for result in results} == {name for name in own_floors() if "/" not in name}
+    assert all(result.won and not result.slips for result in results if result.player == "optimal")
+
+
+def test_running_again_plays_nothing_and_changes_no_stored_file():
+    command = ("run", "one-key", "-p", "random,heuristic", "-n", 2)
+    printed = mota(*command).stdout
+    files = {path: path.read_bytes() for path in Path("results").rglob("*") if path.is_file()}
+    assert mota(*command).stdout == printed
+    assert {path: path.read_bytes() for path in files} == files
+
+
+def test_flags_are_laid_over_the_file():
+    Path("lab.toml").write_text('games = "labyrinth"\nplayers = "random"\n[limits]\ntime_limit = 7')
+    flags = ["-c", "Bare", "-c", "name=x,without=order,stat-route,lookahead=1", "-c", "commit-4"]
+    mota("run", "lab.toml", "one-key", *flags, "--set", "turn-limit=9", "--concurrency", 2)
+    manifest = list_runs()[0].manifest
+    bare, named, planned = (c.settings for c in manifest.configurations)
+    assert [game.name for game in manifest.games] == ["one-key"]
+    assert (bare.condition, bare.turn_limit, planned.mode) == ("bare", 9, "commit-4")
+    assert (named.without, named.lookahead) == (("order", "stat-route"), 1)
+    assert (manifest.limits.time_limit, manifest.limits.concurrency) == (7, 2)
+
+
+def test_a_game_in_toml_is_not_taken_for_an_experiment():
+    (row,) = json_lines("run", own_floors()["one-key"], "-p", "optimal")
+    assert (row["game"], row["gap"], row["ratio"]) == ("one-key", 0, 1)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["run", "one-key", "-m", "any"], "OPENAI_API_KEY"),
+        (["run", "one-key", "-c", "naked"], "use annotated, bare"),
+        (["run", "one-key", "--set", "history"], "equals sign"),
+        (["run", "one-key", "--concurrency", "0"], "concurrency"),
+        (["run", "results/trial", "-n", "2"], "only its limits can change"),
+        (["run", "one-key", "-p", "random", "--name", "trial"], "player random is new"),
+        (["report", "--results", "nowhere"], "holds no run"),
+        (["report", "missing"], "cannot be read"),
+        (["report", "--html", "results/trial/run.json"], "ends in .html"),
+        (["report", "--csv", "-", "--json"], "only one"),
+    ],
+)
+def test_a_mistake_exits_2_with_its_cause(arguments, message):
+    played()
+    assert message in mota(*arguments, code=2).stderr
+
+
+def test_a_report_goes_to_files_or_to_standard_output():
+    played(players=["optimal", "random"], repeats=2)
+    printed = mota("report", "--csv", "-", "--html", "out/a.html", "--markdown", "a.md").stdout
+    rows = list(csv.DictReader(io.StringIO(printed)))
+    assert [(row["player"], row["episodes"]) for row in rows] == [("optimal", "2"), ("random", "2")]
+    assert "| optimal | 2/2 | 34–100% | 2 | 0 | 1.00 |" in Path("a.md").read_text()
+    assert Path("out/a.html").read_text().startswith("<!doctype html>")

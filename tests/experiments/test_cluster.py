@@ -1,0 +1,100 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from distributed import Client, LocalCluster
+from motalab.experiments import RunLimits, cluster, execute
+from motalab.formats import load_game
+from motalab.game import MotaError
+from motalab.solver import Limits, solve
+
+from tests.experiments.helpers import MODEL, mota, played, prepared, untimed
+from tests.scripted_server import ScriptedServer, first_action
+
+LOOPBACK = {"host": "127.0.0.1", "scheduler_port": 0, "dashboard_address": "127.0.0.1:0"}
+RUN = {
+    **MODEL,
+    "games": ["pick-your-fights", "three-storeys"],
+    "players": ["llm:scripted", "random"],
+    "repeats": 2,
+    "limits": {"concurrency": 2},
+}
+
+
+@pytest.fixture
+def scheduler():
+    with LocalCluster(n_workers=0, protocol="tcp://", **LOOPBACK) as local:
+        yield local.scheduler_address
+
+
+@pytest.fixture
+def start_worker(scheduler, tmp_path):
+    """Starts `dask worker` in a folder of its own, where no path of the client leads anywhere."""
+    workers = []
+
+    def start(environment):
+        folder = tmp_path / f"worker-{len(workers)}"
+        folder.mkdir()
+        command = [sys.executable, "-m", "dask", "worker", scheduler, "--host", "127.0.0.1"]
+        command += ["--nthreads", "1", "--no-nanny", "--no-dashboard"]
+        command += ["--dashboard-address", "127.0.0.1:0", "--local-directory", "."]
+        workers.append(subprocess.Popen(command, cwd=folder, env=os.environ | environment))
+        return workers[-1]
+
+    yield start
+    for worker in workers:
+        worker.kill()
+        worker.wait()
+
+
+def test_a_run_that_loses_a_worker_gives_the_results_of_a_local_one(scheduler, start_worker):
+    with ScriptedServer(first_action) as server:
+        local = played("local", server, **RUN)
+    paid = len(server.requests)
+    workers, killed = {}, []
+
+    def script(request):
+        """Each worker has its own key. The first to ask mid-episode is killed as it waits."""
+        if not killed and len(server.requests) > 4 and not request.prompt.startswith("Turn 1\n"):
+            killed.append(workers[request.headers["authorization"].removeprefix("Bearer ")])
+            killed[0].kill()
+        return first_action(request)
+
+    with ScriptedServer(script) as server, Client(scheduler, set_as_default=False) as client:
+        for key in ("first", "second"):
+            workers[key] = start_worker(server.environment | {"OPENAI_API_KEY": key})
+        client.wait_for_workers(2, timeout=120)
+        run = prepared(**RUN)
+        capped = execute(run, RunLimits(max_calls=2), cluster=scheduler)
+        assert (len(server.requests), capped.complete) == (2, False)
+        assert execute(run, cluster=scheduler).complete
+
+    assert killed[0].wait() != 0
+    assert untimed(run) == untimed(local)
+    assert len(server.requests) == paid + 1
+    assert not list(Path().glob("worker-*/results"))
+
+    games = [load_game(name) for name in ("labyrinth", "first-steps", "one-key")]
+    solutions = cluster.solve_on_cluster(scheduler, games, Limits())
+    assert [solution.hp for solution in solutions] == [solve(game).hp for game in games]
+
+
+def test_a_cluster_without_workers_or_without_a_scheduler_is_named(monkeypatch):
+    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.5)
+    with LocalCluster(n_workers=0, protocol="tcp://", **LOOPBACK) as local:
+        address = local.scheduler_address
+        with pytest.raises(MotaError, match="no worker"):
+            execute(prepared(), cluster=address)
+    with pytest.raises(MotaError, match="no Dask scheduler answers"):
+        execute(prepared(), cluster=address)
+
+
+def test_only_a_cluster_needs_dask(monkeypatch):
+    for name in ("dask", "distributed"):
+        monkeypatch.setitem(sys.modules, name, None)
+    monkeypatch.delitem(sys.modules, cluster.__name__)
+    command = ("run", "one-key", "-p", "random")
+    assert ".[cluster]" in mota(*command, "--cluster", "unused", code=2).stderr
+    mota(*command)
