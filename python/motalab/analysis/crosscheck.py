@@ -70,6 +70,8 @@ def crosscheck(
 
 def read_answer(game: Game, output: str) -> PlayedRoute:
     """A route in any format, or a bare number. No win scores below 1, so 0 and -1 mean none."""
+    if output.strip().lower() in ("none", "null", "unwinnable"):
+        return bare_claim(game, None)
     if re.fullmatch(r"-?[0-9]{1,18}", output.strip()):
         return bare_claim(game, max(int(output), 0) or None)
     return parse_route(game, output, "its output")
@@ -126,7 +128,7 @@ def shrink_failure(
 
 def save_failure(check: Check, parent: Path) -> Path:
     """Write the game, both answers and the verdict to a new folder under `parent`."""
-    name = f"{check.fault}{'-plain' * check.plain}"
+    name = f"{check.fault}-plain" if check.plain and not check.run.failure else str(check.fault)
     names = (name if number == 1 else f"{name}-{number}" for number in count(1))
     folder = next(parent / name for name in names if not (parent / name).exists())
     folder.mkdir(parents=True)

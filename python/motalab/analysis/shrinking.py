@@ -63,19 +63,21 @@ def _painted(game: Game, cells: Collection[Pos], tile: str) -> Game:
 
 
 def _fewer_floors(game: Game) -> Iterator[Game]:
+    """Without one floor. A hero who stood on it starts where its stairs led."""
     for gone in range(len(game.floors)):
-        if gone == game.start.floor:
+        ends = [pos for pair in game.portals if gone in (pair[0][0], pair[1][0]) for pos in pair]
+        starts = [pos for pos in (game.start, *ends) if pos.floor != gone]
+        if not starts:
             continue
-        ends = {pos for pair in game.portals if gone in (pair[0][0], pair[1][0]) for pos in pair}
-        bare = _painted(game, ends, ROAD)
 
         def moved(pos: Pos, gone: int = gone) -> Pos:
             return pos._replace(floor=pos.floor - (pos.floor > gone))
 
+        floors = _painted(game, ends, ROAD).floors
         yield replace(
-            bare,
-            floors=bare.floors[:gone] + bare.floors[gone + 1 :],
-            start=moved(game.start),
+            game,
+            floors=floors[:gone] + floors[gone + 1 :],
+            start=moved(starts[0]),
             portals=tuple((moved(a), moved(b)) for a, b in game.portals if a not in ends),
         )
 

@@ -19,7 +19,7 @@ from motalab.analysis.crosscheck import (
 from motalab.analysis.shrinking import objects
 from motalab.cli.exits import Exit, worst
 from motalab.cli.games import Loader, game_options
-from motalab.cli.judging import add_row, exit_code, headline, plain_table
+from motalab.cli.judging import add_row, exit_code, headline, plain_table, report_bad_file
 from motalab.cli.options import json_option, limit_options
 from motalab.cli.output import console, print_json
 from motalab.formats import dump_game, game_files
@@ -89,7 +89,10 @@ def command(
     codes: list[Exit] = []
     tally: Counter[tuple[Verdict, str]] = Counter()
     failures: list[Check] = []
-    for file, game, given in _games(games, number, seed, load, codes):
+    for file, game, given in _games(games, number, seed, load):
+        if isinstance(game, BadInputError):
+            codes.append(report_bad_file(file, game, as_json=as_json))
+            continue
         check = crosscheck(solver, game, limits, seconds=seconds)
         judged = check.judgement
         codes.append(exit_code(judged))
@@ -100,27 +103,31 @@ def command(
             print_json({**run, **judged.as_dict(), **({} if given else {"game": check.text})})
         elif given or judged.verdict is not Verdict.OPTIMAL:
             click.echo(f"{printable(file)}: {headline(judged)}")
-    for failure in failures:
-        small = shrink_failure(solver, failure, limits, seconds=seconds, budget=budget)
-        sizes = f"{len(objects(failure.game))} objects to {len(objects(small.game))}"
-        saved = f"shrank {failure.game.name} from {sizes}: {save_failure(small, out)}"
-        click.echo(printable(saved), err=as_json)
+    if failures:
+        click.echo("Shrinking the floors of each kind of failure...", err=True)
+    shrunk = [
+        shrink_failure(solver, failure, limits, seconds=seconds, budget=budget)
+        for failure in failures
+    ]
+    for small in smallest_failures(shrunk):
+        size = len(objects(small.game))
+        folder = save_failure(small, out)
+        click.echo(f"saved a floor of {size} object{'s' * (size != 1)}: {folder}", err=as_json)
     if tally:
         _print_tally(tally, stderr=as_json)
     sys.exit(worst(codes))
 
 
 def _games(
-    paths: tuple[str, ...], number: int, seed: int, load: Loader, codes: list[Exit]
-) -> Iterator[tuple[str, Game, bool]]:
+    paths: tuple[str, ...], number: int, seed: int, load: Loader
+) -> Iterator[tuple[str, Game | BadInputError, bool]]:
     """Each game with its name, and whether the user gave it. A bad file does not stop the rest."""
     for file in game_files(paths):
         try:
             game = load(file)
             dump_game(game, "classic")
         except BadInputError as error:
-            click.echo(f"error: {error}", err=True)
-            codes.append(Exit.BAD_INPUT)
+            yield file, error, True
         else:
             yield file, game, True
     for game in random_floors(number, seed):

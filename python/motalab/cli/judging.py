@@ -10,6 +10,7 @@ import click
 from motalab.analysis import Judgement, Verdict
 from motalab.cli.exits import Exit
 from motalab.cli.options import Command
+from motalab.cli.output import print_json
 from motalab.formats.playback import Pickups, PlayedRoute
 from motalab.formats.routes import ROUTE_FORMATS, load_route, parse_route
 from motalab.formats.text import MAX_BYTES, printable
@@ -64,6 +65,14 @@ def exit_code(judged: Judgement, *, solved: bool = True) -> Exit:
     if judged.verdict.refuted:
         return Exit.REFUTED
     return Exit.LIMIT if solved and judged.verdict is Verdict.UNPROVEN else Exit.OK
+
+
+def report_bad_file(file: str | None, error: BadInputError, *, as_json: bool) -> Exit:
+    """Say that one of several files was refused. In JSON it keeps its line, with no verdict."""
+    click.echo(f"error: {error}", err=True)
+    if as_json:
+        print_json({"file": file, "verdict": None, "error": str(error)})
+    return Exit.BAD_INPUT
 
 
 def headline(judged: Judgement) -> str:

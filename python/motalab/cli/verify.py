@@ -9,7 +9,7 @@ import click
 
 from motalab.analysis import Judgement, Values, verify
 from motalab.analysis.verdicts import describe_step
-from motalab.cli.exits import Exit, worst
+from motalab.cli.exits import worst
 from motalab.cli.games import Loader, game_options
 from motalab.cli.judging import (
     RouteLoader,
@@ -17,6 +17,7 @@ from motalab.cli.judging import (
     exit_code,
     headline,
     plain_table,
+    report_bad_file,
     route_options,
 )
 from motalab.cli.options import json_option, limit_options
@@ -87,10 +88,7 @@ def command(
         except BadInputError as error:
             if len(route_files) == 1:
                 raise
-            click.echo(f"error: {error}", err=True)
-            codes.append(Exit.BAD_INPUT)
-            if as_json:
-                print_json({"file": file, "verdict": None, "error": str(error)})
+            codes.append(report_bad_file(file, error, as_json=as_json))
             continue
         judged = verify(played, values=values, solve=not no_solve)
         results.append((file, judged))

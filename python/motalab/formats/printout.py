@@ -2,8 +2,9 @@
 
 import re
 
+from motalab.formats.corridors import is_obstacle
 from motalab.formats.playback import Pickups, PlayedRoute, bare_claim
-from motalab.formats.printout_plays import Line, rebuild
+from motalab.formats.printout_route import Line, Rebuilt, rebuild
 from motalab.formats.text import quoted
 from motalab.game import BadInputError, Pos, State
 
@@ -56,16 +57,18 @@ def _line(number: int, row: str, bare: str, source: str) -> Line:
 def _in_either_order(start: State, lines: list[Line], source: str) -> PlayedRoute:
     """The Java build prints the row first and the C++ build the column: take what fits better."""
     swapped = [line._replace(pos=Pos(line.pos.floor, line.pos.y, line.pos.x)) for line in lines]
-    readings = [rebuild(start, order) for order in (lines, swapped) if order[0].pos == start.pos]
-    if not readings:
+    orders = [order for order in (lines, swapped) if order[0].pos == start.pos]
+    if not orders:
         raise BadInputError(
             source,
             f"line {lines[0].number}: the route does not begin where the hero does, at "
             f"{start.pos}: its first line is missing, or it belongs to another game",
         )
 
-    def fit(played: PlayedRoute) -> list[int]:
-        flaws = (played.illegal, played.misreported)
-        return sorted(flaw.step if flaw else len(lines) + 1 for flaw in flaws)
+    def fit(rebuilt: Rebuilt) -> tuple[int, list[int]]:
+        flaws = (rebuilt.played.illegal, rebuilt.played.misreported)
+        return rebuilt.explained, sorted(flaw.step if flaw else len(lines) + 1 for flaw in flaws)
 
-    return max(readings, key=fit)
+    hits = [sum(is_obstacle(start, line.pos) for line in order) for order in orders]
+    likely = (order for order, hit in zip(orders, hits, strict=True) if hit == max(hits))
+    return max((rebuild(start, order) for order in likely), key=fit).played

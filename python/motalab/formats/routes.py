@@ -1,5 +1,6 @@
 """The one registry of route formats: reading plays a route, and writing replays it."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -13,6 +14,8 @@ from motalab.formats.printout import is_printout, read_printout
 from motalab.formats.text import quoted, read_text
 from motalab.formats.typed_route import read_typed_route
 from motalab.game import BadInputError, Game, Route, State
+
+_FENCE = re.compile(r"^[ \t]*```\w*", re.MULTILINE)  # round a route pasted from a forum or a chat
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +59,7 @@ def parse_route(
     An illegal route is a result. BadInputError is for text that is empty, cut off or no route.
     `source` names the text in messages, and its extension may tell the format.
     """
-    text = text.removeprefix("\ufeff")
+    text = _FENCE.sub("", text.removeprefix("\ufeff"))
     if not text.strip():
         raise BadInputError(source, "it is empty")
     if "\0" in text:
