@@ -21,7 +21,8 @@ from motalab.solver import Limits, Solution, Stop, solve
 _FILE = click.Path(dir_okay=False, path_type=Path)
 _NO_ANSWER = {"hp": None, "upper_bound": None, "route": [], "states": 0, "seconds": 0}
 
-Answers = Iterator[tuple[str, Game, Solution] | tuple[str, None, BadInputError]]
+Answers = Iterator[tuple[str, tuple[Game, Solution] | BadInputError]]
+"""For each file, its game and solution, or why it was refused."""
 
 
 @dataclass
@@ -81,7 +82,7 @@ class _Request:
     proof: Path | None
 
     def solve(self, game: Game) -> Solution:
-        route_file = self.route_out and _RouteFile(self.route_out, game)
+        route_file = _RouteFile(self.route_out, game) if self.route_out else None
         if self.proof:
             found = self._prove(game, self.proof)
         else:
@@ -122,9 +123,9 @@ def _here(files: Sequence[str], load: Loader, request: _Request) -> Answers:
     for file in files:
         try:
             game = load(file)
-            yield file, game, request.solve(game)
+            yield file, (game, request.solve(game))
         except BadInputError as error:
-            yield file, None, error
+            yield file, error
 
 
 def _on_cluster(files: Sequence[str], load: Loader, address: str, limits: Limits) -> Answers:
@@ -138,19 +139,18 @@ def _on_cluster(files: Sequence[str], load: Loader, address: str, limits: Limits
             loaded.append(error)
     found = solve_on_cluster(address, [g for g in loaded if isinstance(g, Game)], limits)
     for file, game in zip(files, loaded, strict=True):
-        yield (file, game, next(found)) if isinstance(game, Game) else (file, None, game)
+        yield file, ((game, next(found)) if isinstance(game, Game) else game)
 
 
 def _print(answers: Answers, *, as_json: bool, with_route: bool) -> Iterator[Exit]:
-    for answer in answers:
-        if answer[1] is None:
-            file, _, error = answer
-            click.echo(f"error: {error}", err=True)
+    for file, answer in answers:
+        if isinstance(answer, BadInputError):
+            click.echo(f"error: {answer}", err=True)
             if as_json:
-                print_json({"file": file, "status": "error", **_NO_ANSWER, "error": str(error)})
+                print_json({"file": file, "status": "error", **_NO_ANSWER, "error": str(answer)})
             yield Exit.BAD_INPUT
             continue
-        file, game, found = answer
+        game, found = answer
         if as_json:
             print_json({"file": file, **found.as_dict()})
         else:

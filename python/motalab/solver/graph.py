@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from motalab.game import Game, Pos
 from motalab.game.board import Board
-from motalab.game.grid import bits
+from motalab.game.grid import Grid, bits
 from motalab.game.script import Expr, Holds, If, Put, Set, Travel, effects, terms
 
 
@@ -29,12 +29,25 @@ def _named_cells(game: Game) -> Iterator[Pos]:
         yield from (e.pos for e in effects(way.script) if isinstance(e, Put | Travel))
 
 
+def _stretch(grid: Grid, first: int, unseen: set[int]) -> list[int]:
+    """Take the cells joined to `first` out of `unseen`.
+
+    Written out because importing networkx takes longer than solving most floors.
+    """
+    unseen.remove(first)
+    stretch = [first]
+    for cell in stretch:
+        for other in grid.neighbours(cell):
+            if other in unseen:
+                unseen.remove(other)
+                stretch.append(other)
+    return stretch
+
+
 class Graph:
     """Nodes are numbered from 0. Walls that never change belong to none."""
 
     def __init__(self, board: Board) -> None:
-        import networkx as nx
-
         grid = board.game.grid
         single = board.active | grid.mask(grid.cell(pos) for pos in _named_cells(board.game))
         self.cells = list(bits(single))
@@ -42,18 +55,12 @@ class Graph:
         self.node_of = {cell: node for node, cell in enumerate(self.cells)}
         singles = len(self.cells)
 
-        road = dict.fromkeys(bits(board.passable & ~single))
-        ground: nx.Graph[int] = nx.Graph()
-        ground.add_nodes_from(road)
-        ground.add_edges_from(
-            (cell, other)
-            for cell in road
-            for other in grid.neighbours(cell)
-            if other > cell and other in road
-        )
-        for stretch in nx.connected_components(ground):
-            self.node_of.update(dict.fromkeys(stretch, len(self.cells)))
-            self.cells.append(min(stretch))
+        road = list(bits(board.passable & ~single))
+        unseen = set(road)
+        for first in road:
+            if first in unseen:
+                self.node_of.update(dict.fromkeys(_stretch(grid, first, unseen), len(self.cells)))
+                self.cells.append(first)
 
         self.neighbours: list[list[int]] = [[] for _ in self.cells]
         """For a single cell, in the order in which the engine picks the side to stand on."""
