@@ -13,7 +13,7 @@ var data_a1e2fb4a_e986_4524_b0da_9b7ba7c0874d =
     "version": "1",
     "floorId": "Shore",
     "hero": {
-      "hp": 300,
+      "hp": 130,
       "atk": 10,
       "def": 10,
       "mdef": 0,

@@ -12,6 +12,6 @@ var enemys_fcae963b_31c9_42b4_b48c_bb48d09f3f80 =
     "special": 11,
     "vampire": 0.25
   },
-  "wrecker": { "name": "Wrecker", "hp": 70, "atk": 30, "def": 9, "money": 10, "exp": 0, "special": 0 },
-  "fogKing": { "name": "Fog king", "hp": 160, "atk": 44, "def": 14, "money": 0, "exp": 0, "special": 0 }
+  "wrecker": { "name": "Wrecker", "hp": 40, "atk": 22, "def": 5, "money": 10, "exp": 0, "special": 0 },
+  "fogKing": { "name": "Fog king", "hp": 100, "atk": 30, "def": 8, "money": 0, "exp": 0, "special": 0 }
 }

@@ -7,7 +7,7 @@ main.floors.Lamp =
   "canUseQuickShop": true,
   "map": [
     [  1,   1,   1,   1,   1,   1,   1],
-    [  1,  31,   1, 205,   1,  88,   1],
+    [  1,   1,   1, 205,   1,  88,   1],
     [  1,  27,   1,   0,   1,   0,   1],
     [  1, 204,   1,  86,   1,   0,   1],
     [  1,   0,   0,   0,   0,   0,   1],
@@ -20,7 +20,7 @@ main.floors.Lamp =
   "afterBattle": {
     "1,3": [
       "The fog thickens as he falls.",
-      { "type": "setEnemy", "id": "fogKing", "name": "atk", "value": "48" }
+      { "type": "setEnemy", "id": "fogKing", "name": "atk", "value": "32" }
     ],
     "3,1": [
       "The lamp burns again.",

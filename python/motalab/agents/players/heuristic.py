@@ -7,7 +7,7 @@ from motalab.agents.events import Chooser
 from motalab.agents.lookahead import FACTORS, Find, Lookahead, is_item, lying, toll
 from motalab.agents.options import sound
 from motalab.agents.settings import is_tower
-from motalab.game import KEYS, Action, Kind, State
+from motalab.game import KEYS, Action, Kind, State, Tile
 
 DEPTH = 2
 DISCOUNT = 0.6
@@ -122,12 +122,21 @@ def _candidates(state: State) -> list[_Candidate]:
         loss = state.damage(action) or 0
         if action.kind == Kind.FIGHT:
             found.append(_Candidate(action, loss, value, loss - value))
-        elif raw or any(not f.chain and (f.passable or is_item(f.tile)) for f in finds):
+        elif raw or any(not find.chain and _is_of_use(find) for find in finds):
             found.append(_Candidate(action, 0, value, _key_price(state, action) - value))
     if is_tower(state.game):
         cheapest = sorted(found, key=lambda candidate: candidate.cost)[:TOWER_BREADTH]
         return [candidate for candidate in found if candidate in cheapest]
     return found
+
+
+def _is_of_use(find: Find) -> bool:
+    """Whether a door that exposes this tile is no dead end. Only towers have solid shops."""
+    return find.passable or is_item(find.tile) or (_is_host(find.tile) and not find.tile.passable)
+
+
+def _is_host(tile: Tile) -> bool:
+    return any(way.kind in (Kind.BUY, Kind.TALK) for way in tile.ways)
 
 
 def _raw_value(finds: list[Find]) -> tuple[int, list[Find]]:
