@@ -1,0 +1,52 @@
+"""The solver and the ceiling against brute force, in games with events."""
+
+from functools import cache
+
+import pytest
+from motalab.game import State
+from motalab.solver.ceiling import ceiling
+
+from tests.brute import brute_force
+from tests.solver.agreement import assert_agrees
+from tests.tower.projects import lighthouse, tower24
+from tests.tower.random_towers import random_tower
+
+HUMAN_RECORD = 251_602
+
+
+@cache
+def values_in(seed):
+    """The value of every state of a random tower, or with None of the lighthouse."""
+    game, values = lighthouse() if seed is None else random_tower(seed), {}
+    brute_force(game, values)
+    return State.start(game), values
+
+
+def test_the_lighthouse_has_the_optimum_that_brute_force_finds():
+    start, values = values_in(None)
+    assert values[start] == 44
+    assert_agrees(start, 44)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_the_solver_agrees_with_brute_force_on_a_random_tower(seed):
+    start, values = values_in(seed)
+    assert_agrees(start, values[start])
+    for state in list(values)[:: 1 + len(values) // 3]:
+        assert_agrees(state, values[state], [set()])
+
+
+def test_the_ceiling_is_never_under_the_optimum():
+    bounded = 0
+    for seed in (None, *range(60)):
+        _, values = values_in(seed)
+        winning = [state for state, value in values.items() if value and not state.over]
+        for state in winning[:: -1 - len(winning) // 10]:
+            if (most := ceiling(state)) is not None:
+                bounded += 1
+                assert most >= values[state], (seed, state)
+    assert bounded > 150
+
+
+def test_the_ceiling_of_the_tower_is_finite_and_leaves_room_for_the_record():
+    assert ceiling(State.start(tower24())) >= HUMAN_RECORD
