@@ -3,28 +3,30 @@ import io
 from pathlib import Path
 
 import pytest
-from motalab.experiments import list_runs
+from motalab.experiments import Experiment, list_runs
 from motalab.formats import own_floors
 
 from tests.experiments.helpers import json_lines, mota, played
 
 
-def test_with_no_arguments_the_built_in_players_play_our_floors():
-    printed = mota("run").stdout
+def test_by_default_the_built_in_players_play_our_floors():
+    assert Experiment().players == ("random", "heuristic", "search", "optimal")
+    printed = mota("run", "-p", "optimal").stdout  # the README's example plays all four
     (run,) = list_runs()
     assert "Gap to the optimum" in printed
     assert str(run.folder / "report.html") in printed
     results = run.results()
-    assert {result.player for result in results} == {"random", "heuristic", "search", "optimal"}
     assert {result.game for result in results} == {name for name in own_floors() if "/" not in name}
-    assert all(result.won and not result.slips for result in results if result.player == "optimal")
+    assert all(result.won and not result.slips for result in results)
 
 
 def test_running_again_plays_nothing_and_changes_no_stored_file():
     command = ("run", "one-key", "-p", "random,heuristic", "-n", 2)
     printed = mota(*command).stdout
     files = {path: path.read_bytes() for path in Path("results").rglob("*") if path.is_file()}
-    assert mota(*command).stdout == printed
+    again = mota(*command)
+    assert again.stdout == printed
+    assert "finished already" in again.stderr
     assert {path: path.read_bytes() for path in files} == files
 
 
@@ -48,7 +50,7 @@ def test_a_game_in_toml_is_not_taken_for_an_experiment():
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["run", "one-key", "-m", "any"], "OPENAI_API_KEY"),
+        (["run", "--generate", "many"], "count: Input should be a valid integer"),
         (["run", "one-key", "-c", "naked"], "use annotated, bare"),
         (["run", "one-key", "--set", "history"], "equals sign"),
         (["run", "one-key", "--concurrency", "0"], "concurrency"),
@@ -63,6 +65,26 @@ def test_a_game_in_toml_is_not_taken_for_an_experiment():
 def test_a_mistake_exits_2_with_its_cause(arguments, message):
     played()
     assert message in mota(*arguments, code=2).stderr
+
+
+def test_a_missing_endpoint_is_named_before_a_folder_is_made():
+    assert "OPENAI_API_KEY" in mota("run", "--generate", 1000, "-m", "any", code=2).stderr
+    assert not Path("results").exists()
+
+
+def test_fresh_floors_take_the_generators_settings():
+    rows = json_lines("run", "--generate", "1,size=7,difficulty=easy", "--seed", 5, "-p", "optimal")
+    assert [(row["game"], row["gap"]) for row in rows] == [("easy-7x7-5-001", 0)]
+
+
+def test_figures_are_written_as_files_for_a_paper():
+    played(players=["optimal", "random"], repeats=2)
+    assert "Figure: " in mota("report", "--figures", "paper").stdout
+    assert Path("paper/players.pdf").read_bytes().startswith(b"%PDF")
+    assert b"/Type3" not in Path("paper/players.pdf").read_bytes()
+    assert Path("paper/players.png").read_bytes().startswith(b"\x89PNG")
+    assert "Final HP / optimum" in Path("paper/players.svg").read_text()
+    assert "won on 1 game," in Path("paper/players.txt").read_text()
 
 
 def test_a_report_goes_to_files_or_to_standard_output():

@@ -6,11 +6,9 @@ from pathlib import Path
 import pytest
 from distributed import Client, LocalCluster
 from motalab.experiments import RunLimits, cluster, execute
-from motalab.formats import load_game
 from motalab.game import MotaError
-from motalab.solver import Limits, solve
 
-from tests.experiments.helpers import MODEL, mota, played, prepared, untimed
+from tests.experiments.helpers import MODEL, json_lines, mota, played, prepared, untimed
 from tests.scripted_server import ScriptedServer, first_action
 
 LOOPBACK = {"host": "127.0.0.1", "scheduler_port": 0, "dashboard_address": "127.0.0.1:0"}
@@ -76,9 +74,10 @@ def test_a_run_that_loses_a_worker_gives_the_results_of_a_local_one(scheduler, s
     assert len(server.requests) == paid + 1
     assert not list(Path().glob("worker-*/results"))
 
-    games = [load_game(name) for name in ("labyrinth", "first-steps", "one-key")]
-    solutions = cluster.solve_on_cluster(scheduler, games, Limits())
-    assert [solution.hp for solution in solutions] == [solve(game).hp for game in games]
+    batch = ("solve", "labyrinth", "missing", "lighthouse", "one-key")
+    here, there = (json_lines(*batch, *flags, code=2) for flags in ((), ("--cluster", scheduler)))
+    assert [line["status"] for line in there] == ["optimal", "error", "optimal", "optimal"]
+    assert [line["hp"] for line in there] == [line["hp"] for line in here]
 
 
 def test_a_cluster_without_workers_or_without_a_scheduler_is_named(monkeypatch):

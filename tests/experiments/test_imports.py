@@ -85,10 +85,16 @@ def test_a_tower_result_gives_its_highest_floor_and_true_calls():
 
 
 def test_a_run_log_and_its_line_in_a_result_file_are_one_episode():
+    game = load_game(reference("floors/gen01.txt"))
     turns = labelled_turns(recorded("gen01"))
     chosen = next(number for number, turn in enumerate(turns, 1) if not turn["forced"])
     turns[chosen - 1] |= {"llm_thinking": "Hmm.", "corrected_from_label": "Open red door"}
-    events = [{"type": "start", "hero": {"hp": 545}}, {"type": "thinking"}, {"type": "new"}, *turns]
+    events = [
+        {"type": "start", "hero": {"hp": game.hero.hp}},
+        {"type": "thinking"},
+        {"type": "new"},
+        *turns,
+    ]
     log = {"floor_id": "gen01.txt", "task_model": "m", "turns": events, "result": {"success": True}}
     run = {"success": True, "final_hp": 168, "run_log": "a.json"}
     listing = {"label": "gen01_m_canon", "config": {"floor": "gen01", "model": "m"}, "runs": [run]}
@@ -97,7 +103,7 @@ def test_a_run_log_and_its_line_in_a_result_file_are_one_episode():
     for name in ("listing.json", "_withdrawn.json"):
         Path("thesis", name).write_text(json.dumps(listing))
 
-    evidence = gather(["thesis"], [load_game(reference("floors/gen01.txt"))])
+    evidence = gather(["thesis"], [game])
 
     (result,) = evidence.results
     assert (result.configuration, result.hp, result.clean, result.calls) == (

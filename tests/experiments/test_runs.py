@@ -1,5 +1,7 @@
+import itertools
 import json
 import shutil
+import threading
 from pathlib import Path
 
 import pytest
@@ -37,7 +39,15 @@ def test_an_episode_depends_on_the_seed_and_not_on_what_else_the_run_holds():
 
 
 def test_requests_run_side_by_side_up_to_the_limit_and_the_key_is_never_stored():
-    with ScriptedServer(lambda request: Answer(first_action(request), delay=0.03)) as server:
+    together = threading.Barrier(3, timeout=60)
+
+    def script(request):
+        if next(numbers) < 3:
+            together.wait()
+        return Answer(first_action(request), delay=0.01)
+
+    numbers = itertools.count()
+    with ScriptedServer(script) as server:
         run = played(server=server, **MODEL, repeats=5, limits={"concurrency": 3})
     assert server.most_at_once == 3
     assert sum(result.calls for result in run.results()) == len(server.requests)

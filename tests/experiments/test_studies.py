@@ -14,7 +14,7 @@ STUDIES = ready_experiments()
 
 def run_study(name, *flags):
     """Each condition's row and requests, with a model that knows the best route."""
-    source = (*STUDIES[name].games, "pick-your-fights")[0]
+    source = (*STUDIES[name].games, "labyrinth" if name == "lookahead" else "pick-your-fights")[0]
     game = load_game(source)
     with ScriptedServer(following(game, solve(game).route)) as server:
         command = ("run", name, source, "--model", "scripted", "-n", 1, "--concurrency", 1, *flags)

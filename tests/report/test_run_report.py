@@ -71,13 +71,16 @@ def test_the_page_stands_alone_and_shows_the_reasoning_at_each_slip_as_text(mode
         assert slip.better in page.text
 
 
-def test_text_stays_text_in_csv_and_markdown(modelled):
+def test_text_stays_text_in_csv_markdown_and_latex(modelled):
     *_, row = csv.DictReader(io.StringIO(exports.csv_text(exports.episode_rows(modelled))))
     assert row["condition"].startswith("'=1+1")
     assert "<script>" in row["reason"]
     markdown = exports.markdown_report(modelled)
     assert not re.search(r"(?<!\\)[<$]|\x1b", markdown)
     assert r"\| \$x" in markdown
+    latex = exports.latex_report(modelled)
+    assert r"=1+1 $<$script$>$alert(1)$<$/script$>$ $|$ \$x\textasciicircum{}\$" in latex
+    assert r"95\% interval" in latex
 
 
 def test_errors_stand_apart_from_losses(modelled):

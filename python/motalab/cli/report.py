@@ -1,5 +1,6 @@
 """`mota report`."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from motalab.formats.text import printable
 from motalab.game import BadInputError
 from motalab.report import exports
 from motalab.report.episode_cards import MOST_EPISODES
+from motalab.report.run_charts import write_figures
 from motalab.report.run_page import html_report, write_reports
 from motalab.report.run_tables import overview
 from motalab.solver import Limits
@@ -52,8 +54,15 @@ def _output(flag: str, suffixes: tuple[str, ...], text: str) -> Callable[..., Ca
 @games_option
 @_output("--html", (".html", ".htm"), "Write one self-contained page.")
 @_output("--markdown", (".md",), "Write the tables as Markdown.")
+@_output("--latex", (".tex",), "Write the tables for LaTeX, with booktabs.")
 @_output("--csv", (".csv",), "Write a row for each player on each game.")
 @_output("--episodes-csv", (".csv",), "Write a row for each episode.")
+@click.option(
+    "--figures",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="FOLDER",
+    help="Write each chart as PDF, SVG and PNG.",
+)
 @click.option(
     "--draw",
     type=click.IntRange(min=0),
@@ -69,6 +78,7 @@ def _output(flag: str, suffixes: tuple[str, ...], text: str) -> Callable[..., Ca
 def command(
     sources: tuple[str, ...],
     games: tuple[str, ...],
+    figures: Path | None,
     draw: int,
     root: Path,
     load: Loader,
@@ -87,6 +97,8 @@ def command(
     if printed + as_json > 1:
         raise click.UsageError("only one of --json and the outputs can go to standard output")
     found = [locate(source, root) for source in sources] or [latest(root).folder]
+    for path in found:
+        refuse_tuning(path)
     evidence = gather(found, map(load, game_files(games)), limits)
     if as_json:
         for row in exports.summary_rows(evidence):
@@ -94,16 +106,19 @@ def command(
     elif not printed:
         print_tables(evidence)
     written = _write(evidence, outputs, draw)
-    if not any(outputs.values()) and len(found) == len(evidence.runs) == 1 and not as_json:
+    drawn = write_figures(evidence, figures) if figures else []
+    asked = any(outputs.values()) or figures or as_json
+    if not asked and len(found) == len(evidence.runs) == 1:
         written = [write_reports(evidence, evidence.runs[0].folder, draw)]
-    for path in written:
-        click.echo(f"Report: {path}", err=as_json or bool(printed))
+    for line in (*(f"Report: {p}" for p in written), *(f"Figure: {p}" for p in drawn)):
+        click.echo(line, err=as_json or bool(printed))
 
 
 def _write(evidence: Evidence, outputs: dict[str, str | None], draw: int) -> list[Path]:
     writers = {
         "html": lambda: html_report(evidence, draw),
         "markdown": lambda: exports.markdown_report(evidence),
+        "latex": lambda: exports.latex_report(evidence),
         "csv": lambda: exports.csv_text(exports.summary_rows(evidence)),
         "episodes_csv": lambda: exports.csv_text(exports.episode_rows(evidence)),
     }
@@ -120,6 +135,16 @@ def _write(evidence: Evidence, outputs: dict[str, str | None], draw: int) -> lis
 def locate(source: str, root: Path) -> Path:
     """A path as it was typed, or the folder of the run with that name."""
     return root / source if Run.is_at(root / source) and not Path(source).exists() else Path(source)
+
+
+def refuse_tuning(path: Path) -> None:
+    """The folder of a tuning holds runs, but is none."""
+    if not os.path.isdir(path) or Run.is_at(path):  # noqa: PTH112 - it never raises
+        return
+    from motalab.experiments.tuning import Tuning
+
+    if Tuning.is_at(path):
+        raise BadInputError(str(path), f"it is a tuning: `mota tune {path}` resumes and reports it")
 
 
 def latest(root: Path) -> Run:

@@ -1,19 +1,22 @@
 """`mota run`."""
 
 import sys
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 import click
 
+from motalab.agents import Endpoint
 from motalab.cli.exits import Exit
 from motalab.cli.games import Loader, game_options
 from motalab.cli.options import json_option, limit_options
 from motalab.cli.output import console, print_json
-from motalab.cli.report import print_tables, results_option
-from motalab.cli.run_options import build_experiment, experiment_options
-from motalab.cli.run_progress import progress_bar
+from motalab.cli.report import print_tables, refuse_tuning, results_option
+from motalab.cli.run_options import TUNING, build_experiment, experiment_options
+from motalab.cli.run_progress import game_counter, progress_bar
 from motalab.experiments import (
+    Experiment,
     Progress,
     Run,
     RunLimits,
@@ -27,7 +30,7 @@ from motalab.formats.text import printable
 from motalab.game import BadInputError
 from motalab.report.exports import episode_rows
 from motalab.report.run_page import write_reports
-from motalab.report.table import Table
+from motalab.report.table import Table, counted
 from motalab.solver import Limits
 
 
@@ -66,6 +69,7 @@ def command(
     \b
     mota run
     mota run first-steps one-key -p random -p search --repeats 20
+    mota run --generate 30 --seed 4711 --model MODEL -p heuristic
     mota run conditions --model MODEL
     """
     if listing:
@@ -73,6 +77,8 @@ def command(
         return
     spending = _spending(limits, flags)
     flags |= {"format": load.format, "hp": load.hp, "goal": load.goal}
+    if sources:
+        refuse_tuning(Path(sources[0]))
     if sources and Run.is_at(Path(sources[0])):
         if sources[1:] or any(value not in (None, ()) for value in flags.values()):
             raise BadInputError(sources[0], "a run resumes as it was: only its limits can change")
@@ -81,12 +87,44 @@ def command(
     else:
         experiment, stem = build_experiment(sources, flags)
         experiment = experiment.changed(limits=spending)
-        run, allowed = prepare(experiment, root, stem=stem, warn=_warn), experiment.limits
+        if stem == TUNING:
+            _tune(experiment, root, cluster, as_json)
+            return
+        run, allowed = _prepare(experiment, root, stem, cluster), experiment.limits
+    _announce(run)
     with progress_bar() as show:
         progress = execute(run, allowed, cluster=cluster, on_progress=show)
     if not progress.interrupted:
         _report(run, as_json)
     sys.exit(_ending(run, progress))
+
+
+def _tune(experiment: Experiment, root: Path, cluster: str | None, as_json: bool) -> None:
+    from motalab.cli.tune import run_study
+
+    if cluster:
+        raise BadInputError(TUNING, "it runs on this machine, so it takes no --cluster")
+    run_study(experiment, root, as_json)
+
+
+def _prepare(experiment: Experiment, root: Path, stem: str, cluster: str | None) -> Run:
+    if not cluster and any(player.startswith("llm:") for player in experiment.players):
+        Endpoint.from_environment()  # say that it is missing before any floor or folder is made
+    with game_counter() as count:
+        return prepare(experiment, root, stem=stem, warn=_warn, on_game=count)
+
+
+def _announce(run: Run) -> None:
+    size, finished = run.manifest.size, sum(result.finished for result in run.results())
+    if finished == size:
+        news = "finished already, so nothing is played; another --name plays it anew"
+    elif finished:
+        news = f"resuming, with {size - finished:,} of {counted(size, 'episode')} left"
+    else:
+        news = f"{counted(size, 'episode')} to play"
+    click.echo(printable(f"{run.folder}: {news}"), err=True)
+    if run.manifest.motalab != version("motalab"):
+        _warn(f"it was begun with motalab {run.manifest.motalab}, whose players may differ")
 
 
 def _spending(limits: Limits, flags: dict[str, Any]) -> dict[str, Any]:
@@ -102,7 +140,10 @@ def _warn(warning: str) -> None:
 
 
 def _list(as_json: bool) -> None:
+    from motalab.experiments.tuning import STUDY
+
     studies = {name: study.description for name, study in ready_experiments().items()}
+    studies[TUNING] = STUDY.description
     if as_json:
         for name, description in studies.items():
             print_json({"name": name, "description": description})

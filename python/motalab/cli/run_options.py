@@ -15,6 +15,8 @@ from motalab.experiments.settings import PRESETS, merged, read_toml
 from motalab.formats.text import quoted
 from motalab.game import BadInputError
 
+TUNING = "tuning"
+"""The one ready experiment that is no run: `mota tune` carries it out."""
 _COUNT = click.IntRange(min=1)
 _OPTIONS = [
     click.option(
@@ -57,7 +59,10 @@ _OPTIONS = [
         "--seed", type=int, metavar="N", help="For players and generated floors.  [default: 0]"
     ),
     click.option(
-        "--generate", type=_COUNT, metavar="N", help="Play N fresh floors, made from the seed."
+        "--generate",
+        metavar="N",
+        help="Play N fresh floors, made from the seed. Their size, rules and difficulty may "
+        "follow: 30,size=9,difficulty=medium.",
     ),
     click.option(
         "--positions", metavar="FILE", help="Ask the position tests in FILE, one decision each."
@@ -100,7 +105,7 @@ def build_experiment(sources: tuple[str, ...], flags: dict[str, Any]) -> tuple[E
         models = (f"llm:{model.removeprefix('llm:')}" for model in changes.pop("models", ()))
         changes["players"] = [*(named or listed), *models]
     if "generate" in changes:
-        changes["generate"] = {"count": flags["generate"]}
+        changes["generate"] = _settings(f"count={flags['generate']}")
     changes["settings"] = merged(*map(_settings, flags["settings"]))
     changes["conditions"] = dict(map(_condition, flags["conditions"]))
     changes["best_known"] = dict(map(_pair, flags["best_known"]))
@@ -112,7 +117,10 @@ def _base(sources: tuple[str, ...]) -> tuple[Experiment, str, tuple[str, ...]]:
     if not sources:
         return Experiment(), "run", ()
     first, path = sources[0], Path(sources[0])
-    if first in (ready := ready_experiments()):
+    if first in (ready := ready_experiments() | {TUNING: Experiment(players=())}):
+        if path.exists():
+            note = f"{first} is taken for the ready experiment; write ./{first} for your own"
+            click.echo(f"warning: {note}", err=True)
         return ready[first], first, sources[1:]
     if path.suffix.lower() == ".toml" and not {"hero", "floors"} & read_toml(path).keys():
         return load_experiment(path), "run", sources[1:]

@@ -2,12 +2,21 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import count
 
 from rich import progress as bars
 
 from motalab.cli.output import console
 from motalab.experiments import Progress
 from motalab.formats.text import printable
+
+
+@contextmanager
+def game_counter() -> Iterator[Callable[[str], None]]:
+    """A spinner on a terminal, as generating floors takes a while."""
+    numbers = count(1)
+    with console(stderr=True).status("Preparing the games") as status:
+        yield lambda _: status.update(f"Preparing the games: {next(numbers):,} ready")
 
 
 @contextmanager

@@ -37,11 +37,13 @@ def prepare(
     *,
     stem: str = "run",
     warn: Warn | None = None,
+    on_game: Callable[[str], None] | None = None,
 ) -> Run:
     """The run of `experiment`, in a folder under `root`. Nothing is played yet.
 
     An experiment with no name gets `stem` and a hash of its settings, so it finds its folder
     again. Raises BadInputError, naming the differences, if the name belongs to other settings.
+    `on_game` gets the name of each game once it has been read or generated.
     """
     name = experiment.name
     if name is not None and not re.fullmatch(r"\w[\w .+@=,()-]{0,79}(?<![ .])", name):
@@ -52,7 +54,12 @@ def prepare(
         raise BadInputError("players", "`human` plays one game at a time, with `mota play`")
     if not experiment.players:
         raise BadInputError("players", "none is named: give --model MODEL, or --player NAME")
-    games = _named(list(_games(experiment, warn or (lambda _: None))))
+    found = []
+    for stored, game in _games(experiment, warn or (lambda _: None)):
+        found.append((stored, game))
+        if on_game:
+            on_game(stored.name)
+    games = _named(found)
     manifest = _manifest(experiment, games)
     name = name or f"{stem}-{digest(json.dumps(manifest.identity(), sort_keys=True), 6)}"
     folder = Path(root) / name

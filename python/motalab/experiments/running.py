@@ -10,10 +10,10 @@ from typing import Any
 from motalab.agents import Budget, Controls, Endpoint, Event, EventLog
 from motalab.agents.events import Call, Retry
 from motalab.experiments.folder import Run
-from motalab.experiments.jobs import Bench, Done, Job
+from motalab.experiments.jobs import Bench, Job
 from motalab.experiments.manifest import Cell, StoredGame
 from motalab.experiments.pool import side_by_side
-from motalab.experiments.results import Reference
+from motalab.experiments.results import Reference, Result
 from motalab.experiments.settings import RunLimits
 from motalab.solver import Status
 
@@ -118,8 +118,8 @@ class _Session:
                 self.on_progress(self.progress)
 
     def halt(self, reason: str) -> None:
-        self.stop.set()
         self.tell(stopped=self.progress.stopped or reason)
+        self.stop.set()
 
     def play(self, bench: Bench, endpoint: Endpoint | None) -> Progress:
         """Solve the games, then play the episodes."""
@@ -163,7 +163,7 @@ class _Session:
         self.run.append(reference)
         self.references[reference.game] = reference
 
-    def episode(self, bench: Bench, cell: Cell, controls: Controls) -> Done:
+    def episode(self, bench: Bench, cell: Cell, controls: Controls) -> Result:
         name, configuration = cell.game.name, cell.configuration
         job = Job(
             id=cell.id,
@@ -187,17 +187,17 @@ class _Session:
             elif isinstance(event, Call):
                 self.tell(retrying="")
 
-        return bench.play(job, log.events, sink, controls)
+        result, fault = bench.play(job, log.events, sink, controls)
+        if fault and fault.stops_run:
+            self.halt(result.reason)  # here, before this thread takes up another episode
+        return result
 
     def interrupt(self) -> None:
         self.tell(stopped="it was interrupted", interrupted=True)
 
-    def record(self, done: Done) -> None:
-        result, fault = done
+    def record(self, result: Result) -> None:
         self.run.append(result)
         if result.finished:
             self.tell(finished=self.progress.finished + 1)
         else:
             self.tell(errors=self.progress.errors + 1)
-        if fault and fault.stops_run:
-            self.halt(result.reason)

@@ -10,7 +10,7 @@ from motalab.experiments import Evidence, Result, Summary
 from motalab.experiments.evidence import Subject
 from motalab.experiments.results import PlanCheck, Slip
 from motalab.experiments.summary import grouped, mean
-from motalab.report.run_tables import by_game, by_player, episodes, player_name
+from motalab.report.run_tables import by_game, by_player, episodes, player_name, repeat_warning
 from motalab.report.table import Table, counted, number, percent, percent_interval
 
 MOST_ROWS = 12
@@ -58,7 +58,9 @@ def is_climb(subject: Subject, results: Iterable[Result]) -> bool:
 def floor_name(subject: Subject, floor: int) -> str:
     """A floor's number, and its name if that says more."""
     name = subject.floors[floor] if 0 <= floor < len(subject.floors) else ""
-    return name if re.search(rf"(?<!\d){floor}(?!\d)", name) else f"{floor} {name}".strip()
+    if not name:
+        return str(floor)
+    return name if re.search(rf"(?<!\d){floor}(?!\d)", name) else f"{floor} ({name})"
 
 
 def tower_table(evidence: Evidence) -> Table:
@@ -91,8 +93,10 @@ def tower_table(evidence: Evidence) -> Table:
             )
     caption = (
         "The highest floor reached × the number of episodes, and the medians of the final stats. "
-        "Gaps are means over the wins; the best known route is not proven optimal."
+        "Gaps are means over the wins."
     )
+    if any(row["Gap to best known"] for row in rows):
+        caption += " The best known route is not proven optimal."
     return Table.of("Towers", caption, rows)
 
 
@@ -157,7 +161,8 @@ def _cause(reason: str) -> str:
 def position_table(evidence: Evidence) -> Table:
     """Position tests."""
     rows = []
-    for name, s in by_player(evidence, (r for r in evidence.results if r.position)).items():
+    players = by_player(evidence, (result for result in evidence.results if result.position))
+    for name, s in players.items():
         loss, losing = s.loss, s.losing_rate
         spread = f"{number(loss.low)}–{number(loss.high)}" if loss and loss.high is not None else ""
         rows.append(
@@ -176,7 +181,7 @@ def position_table(evidence: Evidence) -> Table:
         "The loss is the drop in the best reachable score, in HP: all of it for a move that loses "
         "the game. Its interval is Student's, over positions; that of losing moves is Wilson's."
     )
-    return Table.of("Position tests", caption, rows)
+    return Table.of("Position tests", caption + repeat_warning(players), rows)
 
 
 def usage_table(evidence: Evidence) -> Table:

@@ -9,9 +9,10 @@ from motalab.experiments import Evidence, Result
 from motalab.experiments.evidence import Subject
 from motalab.experiments.results import Slip, Trace
 from motalab.experiments.summary import grouped, shortfall
-from motalab.game import State
+from motalab.game import Game, State
+from motalab.report import map_facts as facts
 from motalab.report.detail_tables import floor_name
-from motalab.report.map_svg import floor_svg
+from motalab.report.map_svg import floor_svg, tile_svg
 from motalab.report.run_tables import player_name
 from motalab.report.table import counted
 
@@ -62,6 +63,28 @@ class Card:
     curve: Curve | None
     notes: list[Note]
     remark: str
+
+
+@dataclass(frozen=True)
+class Legend:
+    """What the pictures on a game's maps stand for, at the start."""
+
+    hero: str
+    monsters: list[tuple[Markup, tuple[str, ...]]]  # the cells under `columns`
+    tiles: dict[str, Markup]  # by description
+    columns: tuple[str, ...] = facts.MONSTER_COLUMNS
+
+
+def legend(game: Game) -> Legend:
+    """The legend of `game`."""
+    start = State.start(game)
+    shown = facts.tiles_shown(start, list(range(len(game.floors))))
+    monsters, tiles = facts.monster_rows(start, shown), facts.legend_lines(start, shown)
+    return Legend(
+        facts.hero_line(start),
+        [(Markup(tile_svg(start, key)), row) for key, row in monsters.items()],
+        {line: Markup(tile_svg(start, key)) for key, line in tiles.items()},
+    )
 
 
 def cards(evidence: Evidence, limit: int = MOST_EPISODES) -> list[Card]:

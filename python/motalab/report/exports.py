@@ -1,4 +1,4 @@
-"""A report as its tables, as Markdown and CSV, and as the files in a run's folder."""
+"""A report as its tables, and as Markdown, LaTeX and CSV."""
 
 import csv
 import io
@@ -48,6 +48,12 @@ def markdown_report(evidence: Evidence) -> str:
     lines = [run.manifest.description for run in evidence.runs] + run_tables.overview(evidence)
     intro = markdown_text(" ".join(filter(None, lines))) + "\n"
     return "\n".join([head, intro, *(table.markdown() for table in tables(evidence))])
+
+
+def latex_report(evidence: Evidence) -> str:
+    """Every table, to be included in a document that loads booktabs."""
+    head = f"% {title(evidence)}. These tables need \\usepackage{{booktabs}}.\n"
+    return "\n".join([head, *(table.latex() for table in tables(evidence))])
 
 
 def _game_columns(subject: Subject) -> Row:
@@ -115,12 +121,12 @@ def _cell(value: object) -> object:
     return round(value, 6) if isinstance(value, float) else value
 
 
-def save(path: Path, text: str) -> None:
+def save(path: Path, content: str | bytes) -> None:
     """Replace `path`, whole or not at all."""
     draft = path.with_name(f".{path.name}.part")
     path.parent.mkdir(parents=True, exist_ok=True)
     try:
-        draft.write_text(text, encoding="utf-8", errors="replace", newline="")
+        draft.write_bytes(content.encode(errors="replace") if isinstance(content, str) else content)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)

@@ -17,7 +17,15 @@ if TYPE_CHECKING:
 COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#6b6b6b")
 """Okabe and Ito's palette, which readers with any colour vision can tell apart."""
 
+CHART_FORMATS: dict[str, dict[str, Any]] = {
+    "pdf": {"metadata": {"CreationDate": None}},
+    "svg": {"metadata": dict.fromkeys(("Creator", "Date", "Format", "Type")), "transparent": True},
+    "png": {"dpi": 300},
+}
+"""With how each is saved. None holds a date, so the same results give the same bytes."""
+
 _STYLE: dict[Any, Any] = {
+    "pdf.fonttype": 42,  # publishers refuse Type 3 fonts
     "svg.fonttype": "none",
     "svg.hashsalt": "motalab",  # ids then follow from content, so pages repeat byte for byte
     "text.parse_math": False,  # a player's name may hold dollar signs
@@ -53,15 +61,20 @@ def render_page(template: str, **context: object) -> str:
 
 def chart_svg(draw: Callable[["Axes"], None], width: float = 7.0, height: float = 2.6) -> Markup:
     """What `draw` puts on a pair of axes, ready for a page. Sizes are in inches."""
+    svg = chart_file(draw, width, height, "svg").decode()
+    return Markup(" ".join(svg[svg.index("<svg") :].split()))
+
+
+def chart_file(draw: Callable[["Axes"], None], width: float, height: float, format: str) -> bytes:
+    """The same as a file, in one of `CHART_FORMATS`."""
     from matplotlib import rc_context
     from matplotlib.figure import Figure
 
-    text = io.StringIO()
+    file = io.BytesIO()
     with _DRAWING, rc_context(_STYLE), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph")  # the browser's fonts draw the text
+        if format == "svg":
+            warnings.filterwarnings("ignore", "Glyph")  # the browser's fonts draw the text
         figure = Figure((width, height), layout="constrained")
         draw(figure.add_subplot())
-        blank = dict.fromkeys(("Creator", "Date", "Format", "Type"))
-        figure.savefig(text, format="svg", metadata=blank, transparent=True)
-    svg = text.getvalue()
-    return Markup(" ".join(svg[svg.index("<svg") :].split()))
+        figure.savefig(file, format=format, **CHART_FORMATS[format])
+    return file.getvalue()

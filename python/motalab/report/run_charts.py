@@ -1,79 +1,124 @@
 """The charts of a report."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from markupsafe import Markup
 
 from motalab.experiments import Evidence, Summary
+from motalab.experiments.manifest import slug
 from motalab.experiments.stats import Estimate
-from motalab.experiments.summary import mean
+from motalab.experiments.summary import grouped, mean
 from motalab.formats.text import printable
-from motalab.report.detail_tables import floor_name, is_climb, planners, plans_of
-from motalab.report.page import COLOURS, chart_svg
+from motalab.report.detail_tables import floor_name, planners, plans_of
+from motalab.report.exports import save
+from motalab.report.page import CHART_FORMATS, COLOURS, chart_file, chart_svg
 from motalab.report.run_tables import by_game, by_player, episodes
+from motalab.report.table import counted, number
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _MOST_TOWERS = 4
+_WIDTH = 7.0  # inches: the text block of a two-column paper
 
 
 @dataclass(frozen=True)
 class Chart:
-    """A picture, with the title of the table that it follows."""
+    """A picture that has not been drawn yet."""
 
-    after: str
+    name: str  # of its files
+    after: str  # the title of the table that it follows
     caption: str
-    svg: Markup
+    draw: Callable[["Axes"], None]
+    height: float  # in inches
+
+    @property
+    def svg(self) -> Markup:
+        """For a page."""
+        return chart_svg(self.draw, _WIDTH, self.height)
+
+
+def write_figures(evidence: Evidence, folder: Path) -> list[Path]:
+    """Write each chart as PDF, SVG and PNG, with its caption as text. Returns the PDFs' paths."""
+    found = list(charts(evidence))
+    for chart in found:
+        save(folder / f"{chart.name}.txt", printable(chart.caption) + "\n")
+        for format in CHART_FORMATS:
+            picture = chart_file(chart.draw, _WIDTH, chart.height, format)
+            save(folder / f"{chart.name}.{format}", picture)
+    return [folder / f"{chart.name}.pdf" for chart in found]
 
 
 def charts(evidence: Evidence) -> Iterator[Chart]:
     """Those that the results give rise to."""
-    players = by_player(evidence, episodes(evidence))
-    if rates := {name: s.win_rate for name, s in players.items() if s.win_rate}:
-        clean = {name: players[name].clean for name in rates}
-        shares = {k: n / len(players[k].finished) for k, n in clean.items() if n is not None}
-        caption = "The share of episodes won, with its 95% interval."
-        if unclean := {name: share for name, share in shares.items() if share < rates[name].value}:
-            caption += " A hollow mark counts clean wins alone."
-        yield Chart("Players", caption, _rows(partial(_win_rates, rates, unclean), len(rates)))
-    answers = by_player(evidence, (result for result in evidence.results if result.position))
-    if losses := {name: summary.loss for name, summary in answers.items() if summary.loss}:
-        svg = _rows(partial(_intervals, losses, "Mean loss a position (HP)"), len(losses))
-        yield Chart("Position tests", "The mean loss, with its 95% interval.", svg)
+    if players := _finished(by_player(evidence, episodes(evidence))):
+        caption, draw = _players_caption(players), partial(_players, players)
+        yield Chart("players", "Players", caption, draw, _height(players))
+    if answers := _finished(by_player(evidence, (r for r in evidence.results if r.position))):
+        caption = "The mean loss (left) and the rate of game-losing moves (right), with their "
+        caption += "95% intervals."
+        draw = partial(_positions, answers)
+        yield Chart("positions", "Position tests", caption, draw, _height(answers))
     yield from _tower_charts(evidence)
     if modes := planners(evidence):
-        caption = "Wins, with their 95% intervals, against the model calls of an episode."
-        yield Chart("Calls against wins", caption, chart_svg(partial(_modes, modes), 7.5, 3.2))
+        caption = "By planning mode: the share of episodes won, with its 95% interval (left), "
+        caption += "and the mean number of model calls in an episode (right)."
+        yield Chart("modes", "Calls against wins", caption, partial(_modes, modes), _height(modes))
     breaks = {n: Counter(p.broken_at or 0 for p in plans_of(s)) for n, s in modes.items()}
     if breaks := {name: counts for name, counts in breaks.items() if counts}:
-        svg = _rows(partial(_counts, breaks, "First step that breaks", {0: "none"}), len(breaks))
-        yield Chart("Where plans break", "The number of plans that break at each step.", svg)
+        caption = "The number of plans by their first step that cannot be played."
+        draw = partial(_counts, breaks, "First step that breaks", {0: "none"})
+        yield Chart("plans", "Where plans break", caption, draw, _height(breaks))
+
+
+def _finished(players: Mapping[str, Summary]) -> dict[str, Summary]:
+    return {name: summary for name, summary in players.items() if summary.finished}
+
+
+def _players_caption(players: Mapping[str, Summary]) -> str:
+    games = {result.game for summary in players.values() for result in summary.finished}
+    caption = f"The share of episodes won on {counted(len(games), 'game')}, with its 95% interval"
+    if any(summary.ratio is not None for summary in players.values()):
+        caption += (
+            " (left), and the final HP of the wins as a share of the proven optimum (right): "
+            "a dot for each game that was won, and a bar at the mean of all wins"
+        )
+    unclean = any(_clean_rate(summary) is not None for summary in players.values())
+    return caption + "." + " A hollow mark counts clean wins alone." * unclean
+
+
+def _clean_rate(summary: Summary) -> float | None:
+    """The share of clean wins, where it differs from that of all wins."""
+    if summary.clean is None or summary.clean == len(summary.wins):
+        return None
+    return summary.clean / len(summary.finished)
 
 
 def _tower_charts(evidence: Evidence) -> Iterator[Chart]:
-    towers = [
-        (evidence.games[game], players)
-        for game, players in by_game(evidence, episodes(evidence)).items()
-        if is_climb(evidence.games[game], (r for s in players.values() for r in s.finished))
-    ]
-    for subject, players in towers[:_MOST_TOWERS]:
+    """A tower in which every episode got equally high has nothing to draw."""
+    towers = []
+    for game, players in by_game(evidence, episodes(evidence)).items():
         tops = {
             name: Counter(r.highest_floor for r in summary.finished if r.highest_floor is not None)
             for name, summary in players.items()
         }
+        if len({floor for counts in tops.values() for floor in counts}) > 1:
+            towers.append((evidence.games[game], tops))
+    for subject, tops in towers[:_MOST_TOWERS]:
         few = len(subject.floors) <= 6
-        names = {n: floor_name(subject, n) for n in range(len(subject.floors)) if few}
-        svg = _rows(partial(_counts, tops, "Highest floor", names), len(tops))
-        yield Chart("Towers", f"{subject.name}: the number of episodes by highest floor.", svg)
+        names = {n: floor_name(subject, n) if few else str(n) for n in range(len(subject.floors))}
+        caption = f"{subject.name}: the number of episodes by the highest floor reached."
+        draw = partial(_counts, tops, "Highest floor", names)
+        yield Chart(f"tower-{slug(subject.name)}", "Towers", caption, draw, _height(tops))
 
 
-def _rows(draw: "partial[None]", rows: int) -> Markup:
-    return chart_svg(draw, 7.5, 0.75 + 0.27 * rows)
+def _height(rows: Mapping[str, object]) -> float:
+    return 0.7 + 0.27 * len(rows)
 
 
 def _short(name: str) -> str:
@@ -89,8 +134,10 @@ def _label_rows(axes: "Axes", names: list[str], label: str) -> None:
     axes.spines["left"].set_visible(False)
 
 
-def _intervals(estimates: Mapping[str, Estimate], label: str, axes: "Axes") -> None:
+def _intervals(estimates: Mapping[str, Estimate | None], label: str, axes: "Axes") -> None:
     for row, found in enumerate(estimates.values()):
+        if found is None:
+            continue
         if found.low is not None and found.high is not None:
             axes.plot([found.low, found.high], [row, row], color=COLOURS[0], linewidth=1.4)
         axes.plot(found.value, row, "o", color=COLOURS[0], clip_on=False)
@@ -99,13 +146,54 @@ def _intervals(estimates: Mapping[str, Estimate], label: str, axes: "Axes") -> N
     axes.grid(axis="x")
 
 
-def _win_rates(rates: Mapping[str, Estimate], clean: Mapping[str, float], axes: "Axes") -> None:
-    _intervals(rates, "Episodes won", axes)
-    for row, name in enumerate(rates):
-        if name in clean:
-            axes.plot(clean[name], row, "o", color=COLOURS[0], markerfacecolor="w", clip_on=False)
+def _halves(axes: "Axes") -> tuple["Axes", "Axes"]:
+    """Two panels in place of `axes`, which share their rows."""
+    figure = axes.figure
+    axes.remove()
+    left, right = figure.subplots(1, 2, sharey=True, gridspec_kw={"wspace": 0.06})
+    return left, right
+
+
+def _as_shares(axes: "Axes") -> None:
     axes.set_xlim(0, 1)
     axes.xaxis.set_major_formatter("{x:.0%}")
+
+
+def _win_rates(players: Mapping[str, Summary], axes: "Axes") -> None:
+    _intervals({name: s.win_rate for name, s in players.items()}, "Episodes won", axes)
+    for row, summary in enumerate(players.values()):
+        if (clean := _clean_rate(summary)) is not None:
+            axes.plot(clean, row, "o", color=COLOURS[0], markerfacecolor="w", clip_on=False)
+    _as_shares(axes)
+
+
+def _players(players: Mapping[str, Summary], axes: "Axes") -> None:
+    if all(summary.ratio is None for summary in players.values()):
+        _win_rates(players, axes)
+        return
+    left, right = _halves(axes)
+    _win_rates(players, left)
+    for row, summary in enumerate(players.values()):
+        if summary.ratio is None:
+            words = "no proven optimum" if summary.wins else "no win"
+            right.text(0.02, row, words, color=COLOURS[-1], fontsize=8, va="center_baseline")
+            continue
+        games = grouped(summary.wins, lambda result: result.game).values()
+        ratios = [r for wins in games if (r := Summary(wins, summary.games).ratio) is not None]
+        # Steps of the golden ratio spread the dots evenly, and the same way every time.
+        rows = [row + 0.5 * ((0.5 + 0.618 * index) % 1 - 0.5) for index in range(len(ratios))]
+        right.plot(ratios, rows, "o", color=COLOURS[1], ms=4, mew=0, alpha=0.7, clip_on=False)
+        right.plot(summary.ratio, row, "|", color="k", ms=13, mew=1.5, clip_on=False, zorder=3)
+    _label_rows(right, list(players), "Final HP / optimum, in wins")
+    _as_shares(right)
+    right.grid(axis="x")
+
+
+def _positions(players: Mapping[str, Summary], axes: "Axes") -> None:
+    left, right = _halves(axes)
+    _intervals({name: s.loss for name, s in players.items()}, "Mean loss a position (HP)", left)
+    _intervals({name: s.losing_rate for name, s in players.items()}, "Game-losing moves", right)
+    _as_shares(right)
 
 
 def _counts(
@@ -126,14 +214,11 @@ def _counts(
 
 
 def _modes(players: Mapping[str, Summary], axes: "Axes") -> None:
-    for index, (name, summary) in enumerate(players.items()):
-        rate, calls = summary.win_rate, mean(result.calls for result in summary.finished) or 0
-        assert rate and rate.low is not None and rate.high is not None
-        colour, marker = COLOURS[index % len(COLOURS)], "osD^vP"[index % 6]
-        axes.plot([calls, calls], [rate.low, rate.high], color=colour, linewidth=1, alpha=0.6)
-        axes.plot(calls, rate.value, marker, color=colour, label=f" {_short(name)}", clip_on=False)
-    axes.set(xlabel="Model calls an episode", ylabel="Episodes won", ylim=(0, 1))
-    axes.set_xlim(left=0)
-    axes.yaxis.set_major_formatter("{x:.0%}")
-    axes.grid()
-    axes.legend(loc="center left", bbox_to_anchor=(1.02, 0.5), fontsize=8, handletextpad=0.1)
+    left, right = _halves(axes)
+    _win_rates(players, left)
+    calls = [mean(result.calls for result in s.finished) or 0 for s in players.values()]
+    bars = right.barh(range(len(calls)), calls, height=0.55, color=COLOURS[1])
+    right.bar_label(bars, [number(each) for each in calls], padding=3, fontsize=8)
+    _label_rows(right, list(players), "Model calls an episode")
+    right.margins(x=0.12)
+    right.grid(axis="x")

@@ -7,7 +7,7 @@ from markupsafe import Markup
 from motalab.agents import EpisodeSettings
 from motalab.experiments import Evidence, Run
 from motalab.report import exports
-from motalab.report.episode_cards import MOST_EPISODES, cards, drawable
+from motalab.report.episode_cards import MOST_EPISODES, cards, drawable, legend
 from motalab.report.map_svg import tile_art
 from motalab.report.page import render_page
 from motalab.report.run_charts import charts
@@ -18,17 +18,19 @@ from motalab.report.table import Table, number
 def html_report(evidence: Evidence, episodes: int = MOST_EPISODES) -> str:
     """The tables and charts, and up to `episodes` episodes, each with its map and its review."""
     drawn = cards(evidence, episodes)
+    games = {card.result.game: evidence.games[card.result.game] for card in drawn}
     return render_page(
         "run.html",
         title=f"Magic Tower results: {exports.title(evidence)}",
         runs=evidence.runs,
         overview=overview(evidence),
-        tables=exports.tables(evidence),
+        tables=sorted(exports.tables(evidence), key=lambda table: table.title != "Players"),
         charts=list(charts(evidence)),
         cards=drawn,
         covered=sum(1 + card.twins for card in drawn),
         drawable=len(drawable(evidence)),
-        targets={name: target(subject) for name, subject in evidence.games.items()},
+        targets={name: target(subject) for name, subject in games.items()},
+        legends={name: legend(subject.load()) for name, subject in games.items() if subject.load},
         art=Markup(tile_art() if drawn else ""),
         setup=[t for t in (_settings_table(evidence.runs), _games_table(evidence)) if t.rows],
     )

@@ -1,6 +1,6 @@
 """The main tables of a report: gaps, players, and each player on each game."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from motalab.experiments import Evidence, Result, Summary
 from motalab.experiments.evidence import Subject
@@ -55,11 +55,11 @@ def gap_table(evidence: Evidence) -> Table:
         }
         for game, players in by_game(evidence, episodes(evidence)).items()
     ]
-    caption = (
-        "The gap is the optimum minus the final HP, so 0 is perfect play. With repeats, it is the "
-        "mean over the wins, followed by wins / episodes."
-    )
-    if any("*" in cell for row in rows for cell in list(row.values())[2:]):
+    cells = "".join(cell for row in rows for cell in list(row.values())[2:])
+    caption = "The gap is the optimum minus the final HP, so 0 is perfect play."
+    if "(" in cells:
+        caption += " With repeats, it is the mean over the wins, followed by (wins/episodes)."
+    if "*" in cells:
         caption += " * No optimum is proven: this gap is to the best known route."
     return Table.of("Gap to the optimum", caption, rows)
 
@@ -97,17 +97,28 @@ def player_table(evidence: Evidence) -> Table:
     )
     caption = (
         "Intervals are Wilson's. A clean win holds no substituted or fallback move. Gap and "
-        "HP / optimum are means over the wins; they and the goal score cover only the games with "
-        "a proven optimum. Errors are in no rate."
+        "HP / optimum are means over the wins. The goal score runs from 0 to 1, and a win has "
+        "more than 0.5."
     )
+    if any(evidence.games[result.game].optimum is None for result in episodes(evidence)):
+        caption += " These three cover only the games with a proven optimum."
+    if any(summary.errors for summary in players.values()):
+        caption += " Errors are in no rate."
     if len({frozenset(r.game for r in summary.finished) for summary in players.values()}) > 1:
         caption += " These players have not all finished the same games: compare them by game."
-    if repeating := [name for name, summary in players.items() if summary.repetitive]:
-        caption += (
-            f" Every repeat of {', '.join(repeating)} played the same route, so repeats narrow "
-            "the interval without adding evidence."
-        )
-    return Table.of("Players", caption, rows)
+    return Table.of("Players", caption + repeat_warning(players), rows)
+
+
+def repeat_warning(players: Mapping[str, Summary]) -> str:
+    """A sentence to add to a caption, if some intervals are narrower than they should be."""
+    repeating = [name for name, summary in players.items() if summary.repetitive]
+    if not repeating:
+        return ""
+    who = "each player" if len(repeating) == len(players) > 1 else ", ".join(repeating)
+    return (
+        f" Every repeat of {who} played the same moves, so repeats narrow the interval without "
+        "adding evidence."
+    )
 
 
 def game_table(evidence: Evidence) -> Table:
@@ -142,7 +153,7 @@ def overview(evidence: Evidence) -> list[str]:
         f"on {counted(len(games), nouns[1])}."
     ]
     if errors := len(results) - finished:
-        lines.append(f"{errors:,} more ended in an error, and are in no rate.")
+        lines.append(f"{errors:,} more ended in an error, which counts in no rate.")
     for run in evidence.runs:
         if missing := run.manifest.size - evidence.recorded[run.folder]:
             lines.append(f"{run.name} has {counted(missing, nouns[0])} still to play.")

@@ -1,4 +1,4 @@
-"""A table of worded cells, and its forms for the terminal and for Markdown."""
+"""A table of worded cells, and its forms for the terminal, Markdown and LaTeX."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -26,6 +26,13 @@ _TEXT_COLUMNS = {
     "Name",
     "Question",
 }
+_LATEX = str.maketrans(
+    {sign: "\\" + sign for sign in "&%$#_{}"}
+    | {sign: f"${sign}$" for sign in "<>|"}
+    | {"[": "{[}", "*": "{*}"}  # after a line break, they would be its arguments
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+    | {"–": "--", "−": "$-$", "×": r"$\times$"}
+)
 
 
 @dataclass(frozen=True)
@@ -64,6 +71,7 @@ class Table:
         """Show it in the terminal."""
         from rich import box
         from rich.table import Table as Grid
+        from rich.text import Text
 
         grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
         for name, numeric in zip(self.columns, self.numeric, strict=True):
@@ -71,7 +79,7 @@ class Table:
                 printable(name), justify="right" if numeric else "left", overflow="fold"
             )
         for row in self.rows:
-            grid.add_row(*row)
+            grid.add_row(*(Text(cell, "dim" if is_faint(cell) else "") for cell in row))
         console.print(self.title, style="bold")
         console.print(grid)
         console.print(printable(self.caption), style="dim")
@@ -84,10 +92,35 @@ class Table:
         lines = "\n".join(f"| {' | '.join(row)} |" for row in (head, rule, *body))
         return f"## {self.title}\n\n{lines}\n\n{markdown_text(self.caption)}\n"
 
+    def latex(self) -> str:
+        """A float with booktabs' rules."""
+        columns = "".join("r" if numeric else "l" for numeric in self.numeric)
+        head, *body = (
+            " & ".join(map(_latex_text, row)) + r" \\" for row in (self.columns, *self.rows)
+        )
+        lines = [
+            r"\begin{table}\centering\small",
+            rf"\caption{{{_latex_text(f'{self.title}. {self.caption}')}}}",
+            rf"\begin{{tabular}}{{{columns}}}",
+            *(r"\toprule", head, r"\midrule", *body, r"\bottomrule"),
+            r"\end{tabular}",
+            r"\end{table}",
+        ]
+        return "\n".join(lines) + "\n"
+
+
+def _latex_text(text: str) -> str:
+    return printable(text).strip().translate(_LATEX)
+
 
 def markdown_text(text: str) -> str:
     """`text` on one line, with nothing left that Markdown would obey."""
     return re.sub(r"([\\`*_\[\]<>|&~#$])", r"\\\1", printable(text))
+
+
+def is_faint(cell: str) -> bool:
+    """Whether a cell holds no figure, and so should stand back."""
+    return cell in (NOTHING, "lost") or cell.startswith("lost (")
 
 
 def number(value: float | None, digits: int = 1) -> str:
