@@ -69,6 +69,7 @@ def test_both_numberings_give_one_game():
         "50层魔塔\n" + TEXT,
         "\n".join(",".join(f'"{n}.0"' for n in line.split()) for line in TEXT.splitlines()),
         TEXT.replace("\n", "  # note 1\n"),
+        f"```text\n{TEXT}```\n",
     ],
 )
 def test_untidy_files_change_nothing(untidy):
@@ -113,6 +114,7 @@ def test_all_problems_are_listed_in_the_files_order():
 def test_what_shifted_the_numbers_is_pointed_out():
     assert "line 4: this row has 2 tiles, not 3" in problems(changed("33 40 1", "33 40"))
     assert problems("2x" + TEXT[1:])[0].startswith("line 1: this was read as a title")
+    assert problems(changed("400", "4,000"))[-1].startswith("line 12: '4,000' was read as several")
 
 
 @pytest.mark.parametrize(
@@ -130,6 +132,11 @@ def test_suspect_things_are_warnings(old, new, warning):
     assert found.startswith(warning)
 
 
+def test_a_flood_of_warnings_is_cut_short():
+    text = f"1 1 62 0 299 {'87 ' * 60} {'0 ' * 9} 1 299 1 0 0 0 0 {'0 ' * 6} 9 {'0 ' * 10}"
+    assert game_warnings(parse_game(text, "x"))[50:] == ["and 10 more warnings"]
+
+
 def test_writing_keeps_the_files_own_numbers():
     text = changed("1 2 3 10 20 30 40 5 6", "0 0 0 0 0 30 40 5 0")  # unused gains are not kept
     assert dump_game(parse_game(text, "x"), "classic").split() == text.split()
@@ -139,6 +146,27 @@ def test_public_and_random_games_survive_writing():
     public = [load_game(reference(name)) for name in expected() if name.endswith(".txt")]
     for game in public + [random_game(seed, "classic") for seed in range(50)]:
         assert fingerprint(parse_game(dump_game(game, "classic"), "x")) == fingerprint(game)
+
+
+def test_the_2017_numbering_is_written():
+    game = load_game(reference("floors/simple.txt"))
+    text, original = dump_game(game, "classic-2017"), reference("floors/simple-2017.txt")
+    walls = {"0", "1"}
+    assert set(text.split()[3:124]) - walls == set(original.read_text().split()[3:124]) - walls
+    assert fingerprint(parse_game(text, "x.txt")) == fingerprint(game)
+    with pytest.raises(BadInputError, match="its 2017 numbering has no green key"):
+        dump_game(parse_game(TEXT, "x"), "classic-2017")
+    with pytest.raises(BadInputError, match="tile 34 is not defined in the 2017 numbering\n"):
+        parse_game(TEXT, "x", "classic-2017")
+
+
+@pytest.mark.parametrize("format", ["classic", "classic-2017"])
+def test_hundreds_of_monster_kinds_keep_the_numbering_clear(format):
+    codes = range(201, 501)
+    table = "".join(f"{code} {code} 1 0 0 0\n" for code in codes)
+    row = " ".join(map(str, codes))
+    game = parse_game(f"1 1 301 0 {row} {'0 ' * 9} 300 {table} {'0 ' * 6} 9 {'0 ' * 10}", "x")
+    assert fingerprint(parse_game(dump_game(game, format), "x")) == fingerprint(game)
 
 
 def test_the_writer_refuses_with_all_its_reasons():

@@ -110,6 +110,11 @@ def test_text_that_is_not_keys_is_refused(text):
         play([], text)
 
 
+def test_more_keys_than_the_judge_reads_are_refused():
+    with pytest.raises(BadInputError, match="the limit is 1,048,576"):
+        play([], "h" * (2**20 + 1))
+
+
 def test_the_writer_disarms_the_shop_before_a_white_gem():
     game = parse_game(text_of([100, 63], gold=100).replace("\n0 100 63", "\n32 100 63"), "x.mt")
     route = (Step("buy", Pos(0, 0, 0), 100, "atk"), Step("gem", Pos(0, 0, 0), 100, "def"))

@@ -1,6 +1,7 @@
 """The maps as text, in the terminal and as SVG, with `mota show` and `mota convert`."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -10,7 +11,7 @@ from motalab.cli.main import main
 from motalab.formats import dump_game, fingerprint, load_game, own_floors
 from motalab.formats.routes import parse_route
 from motalab.formats.text_map import text_legend, text_map
-from motalab.game import Pos, State
+from motalab.game import Hero, Pos, State
 from motalab.report.map_svg import floor_svg, game_svg, tile_art, tile_svg
 
 from tests.reference import ROOT, reference
@@ -80,6 +81,12 @@ def test_show_draws_the_map_the_table_and_the_route(mota):
     assert result.exit_code == 0
     assert ["3", "▒▒a", "v", ".", "s", "y", "▒▒", "3", "▒▒2", "1", "•", "3", "4", "▒▒"] in rows
     assert ["K", "slime", "king", "1", "50", "20", "5", "0", "fatal:", "135", "boss"] in rows
+    assert result.stdout.endswith("The route has 7 steps, and wins with 15 HP.\n")
+
+
+def test_the_heros_level_is_a_number():
+    game = replace(LESSON.game, hero=Hero(5, 2, level=1, bombs=1))
+    assert "5 HP, 2 ATK, 0 DEF, level 1, a bomb" in game_svg(State.start(game))
 
 
 def test_show_after_some_steps(mota):
@@ -89,7 +96,7 @@ def test_show_after_some_steps(mota):
 
 def test_show_draws_an_illegal_route_as_far_as_it_goes(mota):
     result = mota("show", "first-steps", "-", stdin="2,3\n3,2\n")
-    assert (result.exit_code, "The route's steps" in result.stdout) == (1, True)
+    assert (result.exit_code, "Steps on floor 0" in result.stdout) == (1, True)
     assert "step 2 is illegal" in result.stderr
 
 
@@ -118,6 +125,8 @@ def test_convert_there_and_back(mota):
     assert mota("convert", "three-storeys", "a.txt").exit_code == 0
     assert mota("convert", "a.txt", "b.toml").exit_code == 0
     assert fingerprint(load_game("b.toml")) == fingerprint(load_game("three-storeys"))
+    assert mota("convert", "b.toml", "old.txt", "--to", "classic-2017").exit_code == 0
+    assert "199" in Path("old.txt").read_text().split()
     assert mota("convert", "a.txt").stdout == dump_game(load_game("a.txt"), "toml")
 
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import pytest
 from motalab.formats import (
+    check_game,
     dump_game,
     fingerprint,
     game_files,
@@ -15,7 +16,7 @@ from motalab.formats import (
     own_floors,
     parse_game,
 )
-from motalab.formats.text import MAX_BYTES
+from motalab.formats.games import MAX_GAME_BYTES
 from motalab.game import BadInputError, State
 
 from tests.formats.test_classic import TEXT as CLASSIC
@@ -36,7 +37,7 @@ def test_a_file_comes_before_our_game_of_its_name(tmp_path, monkeypatch):
     [
         (b"", "it holds no game"),
         (CLASSIC.encode("utf-16"), "not UTF-8"),
-        (b"0 " * MAX_BYTES, "larger than the limit of 8 MB"),
+        (b"0 " * MAX_GAME_BYTES, "larger than the limit of 2 MB"),
     ],
     ids=["empty", "utf-16", "huge"],
 )
@@ -62,10 +63,23 @@ def test_folders_give_way_to_their_games(tmp_path):
         game_files([tmp_path / "empty"])
 
 
-def test_loading_imports_nothing_heavy():
-    code = "import sys, motalab.formats as f; f.load_game('one-key'); print(*sys.modules)"
+def test_loading_a_classic_game_imports_nothing_heavy():
+    code = f"import sys, motalab.formats as f; f.parse_game({CLASSIC!r}, 'x'); print(*sys.modules)"
     run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
-    assert not {"pydantic", "rich", "pooch", "jpype"} & set(run.stdout.split())
+    assert not {"pydantic", "rich", "pooch", "jpype", "tomllib", "hashlib"} & set(
+        run.stdout.split()
+    )
+
+
+@pytest.mark.parametrize(
+    ("part", "limit"), [("floors", 1000), ("portals", 2000), ("passages", 2000)]
+)
+def test_the_stated_limits(part, limit):
+    game = parse_game(SAMPLE, "x")
+    repeated = getattr(game, part) * (limit + 1)
+    check_game(replace(game, **{part: repeated[:limit]}))
+    with pytest.raises(BadInputError, match=f"the limit is {limit:,}"):
+        check_game(replace(game, **{part: repeated[: limit + 1]}))
 
 
 @pytest.mark.parametrize("name", [name for name in own_floors() if "/" not in name])

@@ -110,6 +110,10 @@ def test_ways_of_typing_change_nothing(old, new):
         ("hp * 2", "(" * 5000, "line 17: legend.P.ways.0.script: it is nested more than 100"),
         ("hp * 2", "1" + "+1" * 5000, "line 10: a script is nested more than 100 deep"),
         ("100", "[" * 5000, "it is not valid TOML: it is nested too deeply"),
+        ("100", "{" + '"a" . ' * 5000 + "b = 1}", "line 3: a key has more than 100 parts"),
+        ("100", "0x" + "f" * 5000, "line 3: a number or a key has more than 1,000 characters"),
+        ("def = 1", 'def = 1, drain = "1/1000000001"', "line 12: monster K: drain is 1/1000000001"),
+        ("gold += 1", "purchases = -1", "line 13: person: a script cannot change the count"),
         (
             "{ gain = { atk = 2 } }",
             '{ ways = [{ kind = "buy", stays = true, cost = { gold = 1 }, gain = { gold = 2 } }] }',
@@ -123,6 +127,23 @@ def test_one_fault_gives_one_problem(old, new, problem):
         read(old, new)
     (found,) = refusal.value.problems
     assert found.startswith(problem)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "advice"),
+    [
+        ("hp = 100", "hp =\xa0100", "begins with a no-break space"),
+        ('"talk"', "\u201ctalk\u201d", "begins with a left double quotation mark"),
+        ("a = {", "$ = {", 'needs quotes: "\\$"'),
+    ],
+)
+def test_slips_in_the_syntax_are_named(old, new, advice):
+    with pytest.raises(BadInputError, match=advice):
+        read(old, new)
+
+
+def test_a_wide_map_is_not_taken_for_a_long_key():
+    assert len(read("@ a y\nP Y K", "@ K" + " ." * 200).floors[0].rows[0]) == 202
 
 
 @pytest.mark.parametrize(
@@ -143,7 +164,7 @@ def test_operators_bind_as_in_python(text, value):
 
 def test_our_own_and_random_games_are_held_exactly():
     randoms = [random_game(seed, rules) for seed in range(20) for rules in ("contest", "all")]
-    for game in [*map(load_game, own_floors()), *randoms]:
+    for game in [*(load_game(name) for name in own_floors() if "/" not in name), *randoms]:
         assert_round_trip(game)
 
 

@@ -6,7 +6,7 @@ import click
 
 from motalab.cli.games import Loader, force_option, game_options, save
 from motalab.formats import dump_game
-from motalab.formats.games import FILE_FORMATS, format_of
+from motalab.formats.games import EXTENSIONS, FILE_FORMATS, format_of
 
 
 @click.command()
@@ -23,10 +23,10 @@ def command(game_file: str, out: Path, to: str | None, force: bool, load: Loader
     """Write GAME in another format, to the file OUT or to standard output.
 
     Our own format (.toml) holds any game. The classic (.txt) and the contest format (.mt) refuse,
-    with the reasons, a game that would not play the same.
+    with the reasons, a game that would not play the same. A .txt file gets the 2018
+    numbering, unless --to is classic-2017.
     """
     to = to or ("toml" if str(out) == "-" else format_of(out))
     if to is None:
-        extensions = ", ".join(entry.extension for entry in FILE_FORMATS.values())
-        raise click.UsageError(f"give --to, or end the name of OUT in one of {extensions}")
+        raise click.UsageError(f"give --to, or end the name of OUT in one of {EXTENSIONS}")
     save(out, dump_game(load(game_file), to), force=force)

@@ -1,6 +1,7 @@
 """`mota show`: draw a game, in the terminal or as SVG."""
 
 import sys
+from itertools import groupby
 from pathlib import Path
 
 import click
@@ -14,6 +15,7 @@ from motalab.formats import fingerprint, own_floors
 from motalab.formats.text import printable
 from motalab.formats.text_map import legend_entries, symbol_rows
 from motalab.game import State, final_state
+from motalab.report.map_facts import route_line
 from motalab.report.map_svg import game_svg
 from motalab.report.map_terminal import draw
 
@@ -72,6 +74,8 @@ def command(
         print_json({"file": game_file, **_record(state, chosen)})
     elif svg is None:
         console().print(draw(state, route, chosen))
+        if route:
+            click.echo(route_line(state, route))
     if played and played.illegal:
         flaw = f"step {played.illegal.step} is illegal: {played.illegal.reason}"
         click.echo(printable(f"{route_file}: the route ends early, as {flaw}"), err=True)
@@ -79,11 +83,14 @@ def command(
 
 
 def _list(as_json: bool) -> None:
-    for name, path in own_floors().items():
-        if as_json:
+    ours = own_floors()
+    if as_json:
+        for name, path in ours.items():
             print_json({"name": name, "file": str(path)})
-        else:
-            click.echo(name)
+        return
+    for folder, group in groupby(ours, lambda name: name.rpartition("/")[0]):
+        names = list(group)
+        click.echo(f"{names[0]} to {names[-1]}" if folder else "\n".join(names))
 
 
 def _record(state: State, floors: list[int]) -> dict[str, object]:

@@ -1,6 +1,7 @@
 """What makes a game unplayable, whichever format it came from."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import fields
 
 from motalab.formats.contents import all_effects, endings, expressions, live_ways, tile_counts
 from motalab.formats.problems import Problems
@@ -14,6 +15,11 @@ from motalab.game.tiles import WIN
 
 MAX_NESTING = 100
 """How deep a script's branches and operators may lie inside one another."""
+MAX_FLOORS = 1000
+MAX_LINKS = 2000
+"""The most portals, and the most passages. Finding the open area takes their square in time."""
+
+_MONSTER_INTS = [field.name for field in fields(Monster) if field.type is int]
 
 Place = tuple[str, str]
 """A part of a game, such as `("monsters", "201")` or `("hero", "")`, for a reader to locate."""
@@ -62,8 +68,14 @@ def _shape(game: Game) -> Found:
             return
     width = max(len(floor.rows[0]) for floor in game.floors)
     cells = len(game.floors) * width * max(len(floor.rows) for floor in game.floors)
-    if cells > MAX_CELLS:
-        yield ("floors", ""), f"it has {cells:,} cells; the limit is {MAX_CELLS:,}"
+    for part, noun, count, limit in (
+        ("floors", "cells", cells, MAX_CELLS),
+        ("floors", "floors", len(game.floors), MAX_FLOORS),
+        ("portals", "portals or stairs", len(game.portals), MAX_LINKS),
+        ("passages", "passages", len(game.passages), MAX_LINKS),
+    ):
+        if count > limit:
+            yield (part, ""), f"it has {count:,} {noun}; the limit is {limit:,}"
 
 
 def _nesting(game: Game) -> Found:
@@ -97,8 +109,7 @@ def _numbers(numbers: Iterable[tuple[str, int]], positive: tuple[str, ...] = ())
 
 
 def _monster(monster: Monster) -> Iterator[str]:
-    names = (*MONSTER_NUMBERS, "blows", "fixed")
-    yield from _numbers(((name, getattr(monster, name)) for name in names), ("hp", "blows"))
+    yield from _numbers(((name, getattr(monster, name)) for name in _MONSTER_INTS), ("hp", "blows"))
     drain = monster.drain
     if not 0 <= drain.numerator <= drain.denominator <= MAX_NUMBER:
         yield f"drain is {drain}, but must be a plain fraction from 0 to 1, such as 1/4"
@@ -152,6 +163,8 @@ def _effect(game: Game, effect: Effect) -> Iterator[str]:
             yield from _cell(game, pos, tile)
         case Travel(pos):
             yield from _cell(game, pos)
+        case Set("purchases", _):
+            yield "a script cannot change the count of purchases, as prices rest on it"
         case Rewrite(monster, number, value):
             if monster not in game.monsters:
                 yield f"the monster {quoted(monster)} is not defined"

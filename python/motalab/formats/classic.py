@@ -1,6 +1,6 @@
 """Reads the classic text format, in its 2018 and its 2017 numbering."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from motalab.formats.checks import Place
 from motalab.formats.number_file import Numbers, cut_floors
@@ -25,24 +25,24 @@ ITEMS = {
 """The items whose gains a file states, in the file's order."""
 
 _COMMON = {0: ROAD, 1: WALL, 40: SHOP, 81: "Y", 82: "B", 83: "R", 87: UP, 88: DOWN}
-TILES_2018 = {
-    **_COMMON,
-    21: "y",
-    22: "b",
-    23: "r",
-    24: "g",
-    84: "G",
-    **dict(zip((27, 28, 29, 31, 32, 34, 33, 35, 36), ITEMS, strict=True)),
+_TILES_2018 = {21: "y", 22: "b", 23: "r", 24: "g", 84: "G"}
+_TILES_2018 |= zip((27, 28, 29, 31, 32, 34, 33, 35, 36), ITEMS, strict=True)
+_TILES_2017 = {15: "y", 16: "b", 17: "r"}
+_TILES_2017 |= zip((11, 12, 13, 18, 19, 20, 21, 22, 23), ITEMS, strict=True)
+
+
+class Numbering(NamedTuple):
+    """What the codes on a map stand for."""
+
+    tiles: dict[int, str]  # the id of each code below the monsters
+    first_monster: int
+    boss: int
+
+
+NUMBERINGS = {
+    2018: Numbering(_COMMON | _TILES_2018, 201, 299),
+    2017: Numbering(_COMMON | _TILES_2017, 101, 199),
 }
-TILES_2017 = {
-    **_COMMON,
-    15: "y",
-    16: "b",
-    17: "r",
-    **dict(zip((11, 12, 13, 18, 19, 20, 21, 22, 23), ITEMS, strict=True)),
-}
-FIRST_MONSTER, BOSS = 201, 299
-"""In the 2018 numbering. Those of 2017 are 100 less."""
 
 SPECIALS: tuple[dict[str, Any], ...] = (
     {},
@@ -61,8 +61,11 @@ SHOP_STATS = ("hp", "atk", "def", "mdef")
 HERO_STATS = ("hp", "atk", "def", "mdef", "gold", "yellow", "blue", "red")
 
 
-def read(text: str, source: str, name: str) -> Game:
-    """The game in `text`. Raises BadInputError with all of its problems."""
+def read(text: str, source: str, name: str, year: int | None = None) -> Game:
+    """The game in `text`, in the numbering of `year`, or else the one that its monsters follow.
+
+    Raises BadInputError with all of its problems.
+    """
     numbers = Numbers(text, source)
     count, rows, columns = numbers.take_sizes(3, "the numbers of floors, rows and columns")
     codes = numbers.take_map(count, rows, columns, stated_at=0)
@@ -77,11 +80,11 @@ def read(text: str, source: str, name: str) -> Game:
     numbers.finish("the hero")
 
     used = set(codes)
-    named = set(table[::6]) or used
-    old = BOSS not in named and any(FIRST_MONSTER <= code + 100 <= BOSS for code in named)
-    first, boss = (FIRST_MONSTER - 100, BOSS - 100) if old else (FIRST_MONSTER, BOSS)
-    numbering = f"the {2017 if old else 2018} numbering, which this file's monster ids follow"
-    keys = {code: key for code, key in (TILES_2017 if old else TILES_2018).items() if code in used}
+    why = "" if year else ", which this file's monster ids follow"
+    year = year or _year(set(table[::6]) or used)
+    numbering = f"the {year} numbering{why}"
+    tiles, first, boss = NUMBERINGS[year]
+    keys = {code: key for code, key in tiles.items() if code in used}
     legend = {**GROUND, **{key: _tile(key, gains, shop) for key in keys.values()}}
     indices: dict[Place, int] = {("hero", ""): hero_at, ("start", ""): hero_at + 8}
     indices["legend", SHOP] = shop_at
@@ -121,6 +124,12 @@ def read(text: str, source: str, name: str) -> Game:
     hero = Hero.from_dict(dict(zip(HERO_STATS, stats, strict=True)))
     game = Game(name, floors, legend, monsters, hero, Pos(floor, x, y), portals)
     return numbers.checked(game, indices)
+
+
+def _year(monsters: set[int]) -> int:
+    _, first, boss = NUMBERINGS[2017]
+    old = NUMBERINGS[2018].boss not in monsters and any(first <= n <= boss for n in monsters)
+    return 2017 if old else 2018
 
 
 def _tile(key: str, gains: dict[str, int], shop: list[int]) -> Tile:

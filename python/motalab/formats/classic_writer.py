@@ -1,29 +1,27 @@
-"""Writes the classic text format, in the 2018 numbering."""
+"""Writes the classic text format, in either numbering."""
 
 from dataclasses import replace
 from itertools import count
 
 from motalab.formats import classic
-from motalab.formats.classic import BOSS, FIRST_MONSTER, HERO_STATS, ITEMS, SHOP, SHOP_STATS
+from motalab.formats.classic import HERO_STATS, ITEMS, NUMBERINGS, SHOP, SHOP_STATS
 from motalab.formats.number_file import map_lines, number_line
 from motalab.formats.stock import DOWN, STOCK, UP
 from motalab.formats.writing import beyond_numbers, finished, plain_gain, plays_like, tiles_on_map
 from motalab.game import Game, Monster, Pos, Tile
 from motalab.game.tiles import ROAD, WALL, monster_tile, shop_tile
 
-_CODES = {key: code for code, key in classic.TILES_2018.items()}
 
-
-def write(game: Game) -> str:
+def write(game: Game, year: int = 2018) -> str:
     """The game as text. Raises BadInputError, with the reasons, if the format cannot hold it."""
-    tables = _Tables(game)
+    tables = _Tables(game, year)
     stairs = tables.stairs()
     rows = max(len(floor.rows) for floor in game.floors)
     columns = max(len(floor.rows[0]) for floor in game.floors)
     start = game.start
 
     def code(pos: Pos) -> int:
-        return stairs.get(pos) or tables.codes.get(game.tile_id(pos), _CODES[WALL])
+        return stairs.get(pos) or tables.codes.get(game.tile_id(pos), tables.fixed[WALL])
 
     lines = [
         number_line(len(game.floors)),
@@ -45,8 +43,10 @@ def write(game: Game) -> str:
 class _Tables:
     """Fits each tile into the format's fixed set, and notes what does not fit."""
 
-    def __init__(self, game: Game) -> None:
-        self.game = game
+    def __init__(self, game: Game, year: int) -> None:
+        self.game, self.year = game, year
+        fixed, self.first, self.boss = NUMBERINGS[year]
+        self.fixed = {key: code for code, key in fixed.items()}
         self.reasons = list(beyond_numbers(game, HERO_STATS))
         self.codes: dict[str, int] = {}
         self.gains: dict[str, int] = {}
@@ -57,7 +57,8 @@ class _Tables:
         if game.play_on:
             self.reasons.append("play cannot go on after the win")
         tiles = tiles_on_map(game)
-        self._spare = (n for n in count(FIRST_MONSTER) if n != BOSS and str(n) not in tiles)
+        bosses = {self.boss, NUMBERINGS[2018].boss}  # the second would tell a reader the year
+        self._spare = (n for n in count(self.first) if n not in bosses and str(n) not in tiles)
         # Items that have a place of their own go first, and empty ones last, as any place will do.
         for key in sorted(tiles, key=lambda k: (k not in ITEMS, plain_gain(tiles[k]) == ("", 0))):
             self.codes[key] = self._code(key, tiles[key])
@@ -69,7 +70,9 @@ class _Tables:
     def _code(self, key: str, tile: Tile) -> int:
         for stock in (ROAD, WALL, *"ybrgYBRG"):
             if plays_like(tile, STOCK[stock]):
-                return _CODES[stock]
+                if stock not in self.fixed:
+                    return self._refuse(f"its {self.year} numbering has no {STOCK[stock].name}")
+                return self.fixed[stock]
         if gain := plain_gain(tile):
             return self._item(key, tile, *gain)
         if (kind := tile.ways[0].monster) is not None:
@@ -82,7 +85,7 @@ class _Tables:
             return self._refuse(f"it has no item like the {tile.name}")
         for slot in sorted(slots, key=lambda slot: (slot != key, self.gains.get(slot) != amount)):
             if self.gains.setdefault(slot, amount) == amount:
-                return _CODES[slot]
+                return self.fixed[slot]
         return self._refuse(f"it has room for {len(slots)} sizes of {stat.upper()} item")
 
     def _monster(self, key: str, tile: Tile, kind: str) -> int:
@@ -97,8 +100,8 @@ class _Tables:
             has = ", ".join(monster.specials() + ("experience",) * bool(monster.exp))
             return self._refuse(f"no special of its ten describes the {monster.name} ({has})")
         row.append(forms.index(monster))
-        keeps = key in map(str, range(FIRST_MONSTER, BOSS))
-        code = BOSS if boss else int(key) if keeps else next(self._spare)
+        keeps = key in map(str, range(self.first, self.boss))
+        code = self.boss if boss else int(key) if keeps else next(self._spare)
         if self.monsters.setdefault(code, row) != row:
             return self._refuse("it has one kind of boss")
         return code
@@ -112,19 +115,20 @@ class _Tables:
         if self.shop not in ([], shop):
             return self._refuse("it has one kind of shop")
         self.shop = shop
-        return _CODES[SHOP]
+        return self.fixed[SHOP]
 
     def stairs(self) -> dict[Pos, int]:
         """The code of each portal's two cells."""
         cells: dict[Pos, int] = {}
         landings: dict[int, Pos] = {}
+        up, down, road = (self.fixed[key] for key in (UP, DOWN, ROAD))
         for low, high in map(sorted, self.game.portals):
             if (
                 high.floor != low.floor + 1
                 or landings.setdefault(high.floor, high) != high
-                or cells.setdefault(low, _CODES[UP]) != _CODES[UP]
-                or cells.setdefault(high, _CODES[DOWN]) != _CODES[DOWN]
-                or any(self.codes[self.game.tile_id(pos)] != _CODES[ROAD] for pos in (low, high))
+                or cells.setdefault(low, up) != up
+                or cells.setdefault(high, down) != down
+                or any(self.codes[self.game.tile_id(pos)] != road for pos in (low, high))
             ):
                 self._refuse("its only portals are stairs to one open cell of the next floor")
         return cells

@@ -8,6 +8,9 @@ from motalab.formats.text import quoted
 from motalab.game import Action, BadInputError, Kind, Pos, Route, State, Step, replay
 from motalab.game.walk import walk
 
+MAX_KEYS = 2**20
+"""As many as the contest's judge reads."""
+
 _MOVES = {"h": (-1, 0), "j": (0, 1), "k": (0, -1), "l": (1, 0)}
 _PORTAL = "g"
 _ARMS = {"p": Kind.DIG, "b": Kind.BOMB, "s": Kind.BUY}
@@ -28,6 +31,8 @@ def read_keys(start: State, text: str, source: str, pickups: Pickups | None = No
         raise BadInputError(source, fault)
     words = text.split()
     keys = "".join(words)
+    if len(keys) > MAX_KEYS:
+        raise BadInputError(source, f"it has {len(keys):,} keys; the limit is {MAX_KEYS:,}")
     # The judge skips a stray character. But the letters of a title or of another format would
     # be played as keys, so those are refused.
     if (stray := _FOREIGN.search(text)) and (

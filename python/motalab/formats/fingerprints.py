@@ -1,6 +1,5 @@
 """A digest of what affects play, and of nothing else."""
 
-import hashlib
 import json
 from dataclasses import fields
 
@@ -15,6 +14,8 @@ def fingerprint(game: Game) -> str:
 
     Names, ids, looks, walls round the edge and kinds that never come into play do not count.
     """
+    import hashlib  # it loads OpenSSL, which solving a game does not need
+
     text = json.dumps(_Canonical(game).whole(), separators=(",", ":"), sort_keys=True)
     return hashlib.sha256(text.encode()).hexdigest()[:32]
 

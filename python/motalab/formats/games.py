@@ -1,16 +1,22 @@
 """The registry of game formats, and the way from a path or a name to a game."""
 
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from difflib import get_close_matches
+from importlib import import_module
 from pathlib import Path, PurePath
+from typing import Any
 
-from motalab.formats import classic, classic_writer, contest, contest_writer, toml_game, toml_writer
 from motalab.formats.checks import check_game
-from motalab.formats.text import MAX_BYTES, quoted, read_text
+from motalab.formats.text import quoted, read_text
 from motalab.game import BadInputError, Game
-from motalab.game.goals import with_goal
+
+MAX_GAME_BYTES = 2 * 2**20
+"""The largest game file. The most cells that a game may have fit in a quarter of it."""
+
+_TOML = re.compile(r"^[ \t]*+(?:\[\[floors\]\]|\[hero\]|(?:version|hero|map) *=)", re.I | re.M)
+_FENCED = re.compile(r"(\s*+)```\w*+(.*)```\s*+", re.S)  # as copied from a chat or a read-me
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,12 +29,35 @@ class GameFormat:
     write: Callable[[Game], str]
 
 
+def _late(path: str, **settings: object) -> Callable[..., Any]:
+    """A function of this package, imported at its first call, so that start-up stays short."""
+    module, name = f"{__package__}.{path}".rsplit(".", 1)
+    return lambda *values: getattr(import_module(module), name)(*values, **settings)
+
+
 FILE_FORMATS = {
-    "toml": GameFormat(".toml", toml_game.fits, toml_game.read, toml_writer.write),
-    "contest": GameFormat(".mt", contest.fits, contest.read, contest_writer.write),
-    "classic": GameFormat(".txt", lambda text: True, classic.read, classic_writer.write),
+    "toml": GameFormat(
+        ".toml",
+        lambda text: bool(_TOML.search(text)),
+        _late("toml_game.read"),
+        _late("toml_writer.write"),
+    ),
+    "contest": GameFormat(
+        ".mt", _late("contest.fits"), _late("contest.read"), _late("contest_writer.write")
+    ),
+    "classic": GameFormat(
+        ".txt", lambda text: True, _late("classic.read"), _late("classic_writer.write")
+    ),
+    "classic-2017": GameFormat(
+        ".txt",
+        lambda text: False,  # "classic" reads both numberings
+        _late("classic.read", year=2017),
+        _late("classic_writer.write", year=2017),
+    ),
 }
-"""In the order in which a text is tried."""
+"""In the order in which a text, or an extension, is tried."""
+
+EXTENSIONS = ", ".join(dict.fromkeys(entry.extension for entry in FILE_FORMATS.values()))
 
 PROJECT = "mota-js"
 """The one format that is a folder."""
@@ -52,19 +81,24 @@ def load_game(
     if path.is_dir():
         game = _read_project(path, format)
     else:
-        game = parse_game(read_text(path), str(source if path == Path(source) else path), format)
+        name = str(source if path == Path(source) else path)
+        game = parse_game(read_text(path, MAX_GAME_BYTES), name, format)
     if goal is not None:
+        from motalab.game.goals import with_goal
+
         game = check_game(with_goal(game, goal), str(source))
     return game if hp is None else game.with_hp(hp)
 
 
 def parse_game(text: str, name: str, format: str | None = None) -> Game:
     """The game in `text`. `name` is its file's, for messages and for the extension."""
-    if len(text) > MAX_BYTES:
-        raise BadInputError(name, f"it is larger than the limit of {MAX_BYTES >> 20} MB")
+    if len(text) > MAX_GAME_BYTES:
+        raise BadInputError(name, f"it is larger than the limit of {MAX_GAME_BYTES >> 20} MB")
     if "\0" in text:
         raise BadInputError(name, "it is not UTF-8 text: save it as plain text, in UTF-8")
     text = text.removeprefix("\N{BYTE ORDER MARK}").replace("\r\n", "\n").replace("\r", "\n")
+    if fenced := _FENCED.fullmatch(text):
+        text = fenced[1] + fenced[2]
     if format is None:
         format = format_of(name)
         if format in (None, "classic"):  # any file may be saved as .txt
@@ -99,8 +133,7 @@ def game_files(paths: Iterable[str | Path]) -> list[str]:
         elif games := list(_games_in(path)):
             sources += map(str, games)
         else:
-            extensions = ", ".join(entry.extension for entry in FILE_FORMATS.values())
-            raise BadInputError(str(source), f"the folder holds no game ({extensions})")
+            raise BadInputError(str(source), f"the folder holds no game ({EXTENSIONS})")
     return sources
 
 
@@ -117,9 +150,12 @@ def _locate(source: str | Path) -> Path:
     ours = own_floors()
     if str(source) in ours:
         return ours[str(source)]
+    from difflib import get_close_matches
+
     close = get_close_matches(str(source), ours, n=1)
-    hint = f"; did you mean {close[0]}?" if close else ", and none of our games has that name"
-    raise BadInputError(str(source), f"there is no such file{hint}")
+    lists = "`mota show` lists our games, and `mota get` downloads the public ones"
+    hint = f"did you mean {close[0]}?" if close else lists
+    raise BadInputError(str(source), f"there is no such file; {hint}")
 
 
 def _is_project(folder: Path) -> bool:

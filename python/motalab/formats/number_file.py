@@ -13,6 +13,8 @@ from motalab.game.game import MAX_CELLS, MAX_NUMBER
 
 _SEPARATORS = re.compile('[,;|"\N{FULLWIDTH COMMA}]')
 _WHOLE = re.compile(r"([+-]?\d{1,30})(?:\.0{1,2})?")  # "1.000" may well mean a thousand
+_THOUSANDS = r"[1-9]\d{0,2}(?:,\d{3}){1,3}"  # as a word, or in quotes: else it is a row of a CSV
+_GROUPED = re.compile(rf'(?<=[ \t;"]){_THOUSANDS}(?![\d,])|^{_THOUSANDS}(?=[ \t;])', re.M)
 
 
 class Numbers:
@@ -21,17 +23,18 @@ class Numbers:
     def __init__(self, text: str, source: str) -> None:
         self.values: list[int] = []
         self.taken = 0
+        self._text = text
         self._problems = Problems(source)
         self._ends: list[int] = []  # for each line, how many numbers the file has up to its end
         self._spoilt: set[int] = set()  # stand-ins for words that were refused
         self._titles: list[int] = []
         self._map = (0, 0, 0)  # its first index, its size and the length of a row
         for line, content in enumerate(_SEPARATORS.sub(" ", text).splitlines(), 1):
-            self._read_line(line, f"{content} ".partition("# ")[0])
+            if words := f"{content} ".partition("# ")[0].split():
+                self._read_line(line, words)
             self._ends.append(len(self.values))
 
-    def _read_line(self, line: int, content: str) -> None:
-        words = content.split()
+    def _read_line(self, line: int, words: list[str]) -> None:
         if "".join(words).isdecimal() and max(map(len, words)) < len(str(MAX_NUMBER)):
             self.values += map(int, words)
             return
@@ -97,6 +100,9 @@ class Numbers:
         self._problems.add(self.line(index), cause)
         if self._titles:
             self._problems.add(self._titles[-1], "this was read as a title, as it has a word in it")
+        if grouped := _GROUPED.search(self._text):
+            cause = f"{quoted(grouped[0])} was read as several numbers: leave out its commas"
+            self._problems.add(len(self._text[: grouped.end()].splitlines()), cause)
         first, cells, columns = self._map
         lines = range(self.line(first), min(self.line(first + cells), len(self._ends) + 1))
         lengths = {n: self._ends[n - 1] - (self._ends[n - 2] if n > 1 else 0) for n in lines}

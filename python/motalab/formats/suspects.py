@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from motalab.formats.contents import all_effects, endings, tile_counts
+from motalab.formats.problems import MAX_LISTED
 from motalab.formats.text import printable
 from motalab.game import Game, Kind, Look, Pos, Tile, Way
 
@@ -13,6 +14,8 @@ def game_warnings(game: Game) -> list[str]:
     """A line for each suspect thing in a game that has passed its checks."""
     counts = tile_counts(game.floors)
     found = [*_useless(game, counts), *_dead_stairs(game, counts), *_walled_in(game, counts)]
+    if len(found) > MAX_LISTED:
+        found[MAX_LISTED:] = [f"and {len(found) - MAX_LISTED:,} more warnings"]
     return [printable(warning) for warning in found]
 
 
@@ -24,16 +27,18 @@ def _cells(game: Game, tiles: set[str]) -> Iterator[Pos]:
 
 
 def _useless(game: Game, counts: dict[str, int]) -> Iterator[str]:
-    for key, count in counts.items():
-        if fault := _fault(game, game.legend[key]):
-            more = f" (and {count - 1} more like it)" if count > 1 else ""
-            yield f"the {game.legend[key].name} at {next(_cells(game, {key}))} {fault}{more}"
+    events = _has_events(game)
+    faults = {key: fault for key in counts if (fault := _fault(game.legend[key], events))}
+    for pos in _cells(game, set(faults)) if faults else ():
+        if fault := faults.pop(key := game.tile_id(pos), None):
+            more = f" (and {counts[key] - 1} more like it)" if counts[key] > 1 else ""
+            yield f"the {game.legend[key].name} at {pos} {fault}{more}"
 
 
-def _fault(game: Game, tile: Tile) -> str | None:
+def _fault(tile: Tile, events: bool) -> str | None:
     if tile.look is Look.SHOP and tile.passable and not tile.ways:
         return "sells nothing"
-    if tile.look is Look.ITEM and tile.ways == _EMPTY_ITEM and not _has_events(game):
+    if tile.look is Look.ITEM and tile.ways == _EMPTY_ITEM and not events:
         return "is worth 0"
     return None
 

@@ -97,4 +97,5 @@ def _way(state: State, way: Way) -> str:
 
 def _listed(numbers: Amounts, sign: str) -> str:
     words = (describe(stat, amount) for stat, amount in numbers)
-    return " and ".join(sign + text if text[0].isdigit() else text for text in words)
+    *first, last = (sign + text if text[0].isdigit() else text for text in words)
+    return f"{', '.join(first)} and {last}" if first else last

@@ -8,15 +8,15 @@ MAX_BYTES = 8 * 2**20
 """The largest file that is read."""
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, limit: int = MAX_BYTES) -> str:
     """The text of a UTF-8 file. Raises BadInputError if it is unreadable or too large."""
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
+            data = file.read(limit + 1)
     except OSError as error:
         raise BadInputError(str(path), f"it cannot be read: {error.strerror}") from None
-    if len(data) > MAX_BYTES:
-        raise BadInputError(str(path), f"it is larger than the limit of {MAX_BYTES >> 20} MB")
+    if len(data) > limit:
+        raise BadInputError(str(path), f"it is larger than the limit of {limit >> 20} MB")
     return data.decode("utf-8-sig", errors="replace")
 
 

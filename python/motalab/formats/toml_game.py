@@ -11,7 +11,19 @@ from motalab.formats.stock import STOCK, join_stairs, second_stairs
 from motalab.formats.symbols import HERO, RESERVED
 from motalab.formats.text import quoted
 from motalab.formats.toml_table import Document, Table
-from motalab.game import Floor, Game, Hero, Kind, Look, Monster, Passage, Pos, Tile, Way
+from motalab.game import (
+    BadInputError,
+    Floor,
+    Game,
+    Hero,
+    Kind,
+    Look,
+    Monster,
+    Passage,
+    Pos,
+    Tile,
+    Way,
+)
 from motalab.game.hero import amounts
 from motalab.game.script import Expr, Script
 from motalab.game.tiles import (
@@ -27,19 +39,15 @@ from motalab.game.tiles import (
 VERSION = 1
 MONSTER_KEYS = {field.name.rstrip("_"): field for field in fields(Monster)[1:]}
 
-_SIGN = re.compile(r"^[ \t]*(?:\[\[floors\]\]|\[hero\]|(?:version|hero|map) *=)", re.I | re.M)
 _SHARE = re.compile(r"-?(?:\d{1,10}(?:/[1-9]\d{0,9})?|\d?\.\d{1,9})")
-
-
-def fits(text: str) -> bool:
-    """Whether `text` looks like a game in this format."""
-    return bool(_SIGN.search(text))
 
 
 def read(text: str, source: str, name: str) -> Game:
     """The game in `text`. Raises BadInputError with all of its problems."""
     document = Document(text, source)
     root, problems = document.root, document.problems
+    if not root.values:
+        raise BadInputError(source, "it holds no game: it is empty")
     if root.raw("version") is None:
         problems.add(1, f"it must begin with  version = {VERSION}")
     elif (version := root.get("version", VERSION)) != VERSION:

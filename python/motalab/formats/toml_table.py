@@ -2,12 +2,13 @@
 
 import re
 import tomllib
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from difflib import get_close_matches
 from enum import StrEnum
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, NoReturn, TypeVar
 
 from motalab.formats.problems import Problems
 from motalab.formats.text import quoted
@@ -20,7 +21,15 @@ KeyPath = tuple[str, ...]
 _PART = r"""(?:[\w-]+|"(?:[^"\\]|\\.)*"|'[^']*')"""
 _KEY = rf"{_PART}(?:\s*\.\s*{_PART})*"
 _STATEMENT = re.compile(rf"\s*(?:(\[\[?)\s*({_KEY})\s*\]\]?\s*(?:#|$)|({_KEY})\s*=)")
-_LONG_KEY = re.compile(r"^[ \t\[]*+(?:[\w-]++\.){100,}+[\w-]++ *[=\]]", re.M)
+_STRING_OR_COMMENT = re.compile(
+    r'"""(?:[^"\\]|\\.|"(?!""))*+"*|"(?:[^"\\\n]|\\.)*+"?|#[^\n]*'
+    r"|'''(?:[^']|'(?!''))*+'*|'[^'\n]*+'?",
+    re.S,
+)
+_TOO_LONG = {  # the one takes the parser quadratic time, and the other cannot be printed
+    "a key has more than 100 parts": re.compile(r"\.(?:[\w \t-]*+\.){99}"),
+    "a number or a key has more than 1,000 characters": re.compile(r"\b\w{1001}"),
+}
 _LONG_QUOTES = ('"""', "'''")
 _TYPES = {
     int: "a whole number",
@@ -37,17 +46,27 @@ class Document:
     def __init__(self, text: str, source: str) -> None:
         self.problems = Problems(source)
         self._lines = text.split("\n")
-        if _LONG_KEY.search(text):  # which would take the parser quadratic time
-            self.problems.add(None, "it has a key of more than 100 parts")
-            self.problems.refuse()
+        bare = _STRING_OR_COMMENT.sub(lambda found: "\n" * found[0].count("\n"), text)
+        for cause, pattern in _TOO_LONG.items():
+            if found := pattern.search(bare):
+                self.problems.add(bare.count("\n", 0, found.start()) + 1, cause)
+                self.problems.refuse()
         try:
             self.root = Table(self, (), tomllib.loads(text))
-        except (ValueError, RecursionError) as error:
-            cause = "it is nested too deeply" if isinstance(error, RecursionError) else str(error)
-            where = re.search(r" \(at (?:line (\d+), column \d+|end of document)\)$", cause)
-            line = where and int(where[1] or len(self._lines))
-            self.problems.add(line, f"it is not valid TOML: {cause[: where and where.start()]}")
-            self.problems.refuse()
+        except RecursionError:
+            self._refuse("it is nested too deeply")
+        except ValueError as error:
+            self._refuse(str(error))
+
+    def _refuse(self, cause: str) -> NoReturn:
+        """Reword the parser's message, to show the text at which it stopped."""
+        line = None
+        if where := re.search(r" \(at (?:line (\d+), column (\d+)|end of document)\)$", cause):
+            line, cause = int(where[1] or len(self._lines)), cause[: where.start()]
+            if rest := where[2] and self._lines[line - 1][int(where[2]) - 1 :]:
+                cause += f", at {quoted(rest)}{_advice(rest, self._lines[line - 1])}"
+        self.problems.add(line, f"it is not valid TOML: {cause}")
+        self.problems.refuse()
 
     def line(self, path: KeyPath, offset: int = 0) -> int | None:
         """The line of a key, or else of what holds it. `offset` counts lines of its long string."""
@@ -81,6 +100,14 @@ class Document:
                 table = path if match[1] else table
             in_string ^= self._opens_string(number)
         return index
+
+
+def _advice(rest: str, line: str) -> str:
+    if key := re.fullmatch(r"\s*([^\s\w\"'=]{1,3})\s*=.*", line):
+        return f'; a symbol like this needs quotes: "{key[1]}"'
+    if not rest[0].isascii():  # which may look just like the character that belongs there
+        return f", which begins with a {unicodedata.name(rest[0], 'foreign character').lower()}"
+    return ""
 
 
 class Table:

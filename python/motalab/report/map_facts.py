@@ -7,7 +7,7 @@ from itertools import pairwise
 from motalab.formats.symbols import describe_tile, describe_ways, is_scenery, symbols
 from motalab.formats.text import printable
 from motalab.formats.text_map import shown_tiles
-from motalab.game import Pos, Route, State, Tile, atk_needed, damage, replay
+from motalab.game import Pos, Route, State, Tile, atk_needed, damage, final_state, replay
 from motalab.game.hero import describe
 from motalab.game.walk import walk
 
@@ -30,7 +30,7 @@ class Trace:
 
 
 def trace(state: State, route: Route, first: int = 1) -> Trace:
-    """Where `route` acts and walks, with its steps numbered from `first`. A fatal last fight is drawn too."""
+    """Where `route` acts and walks, a fatal last fight too, with steps numbered from `first`."""
     found = Trace()
     for number, (action, after) in enumerate(replay(state, route, fatal=True), first):
         found.steps.setdefault(action.pos, []).append(number)
@@ -50,7 +50,16 @@ def floor_title(state: State, floor: int) -> str:
 def hero_line(state: State) -> str:
     """Such as "100 HP, 10 ATK, 0 DEF, a yellow key"."""
     held = state.hero.as_dict().items()
-    return ", ".join(describe(stat, n) for stat, n in held if n or stat in ("hp", "atk", "def"))
+    shown = ((stat, n) for stat, n in held if n or stat in ("hp", "atk", "def"))
+    return ", ".join(f"level {n}" if stat == "level" else describe(stat, n) for stat, n in shown)
+
+
+def route_line(state: State, route: Route) -> str:
+    """How long `route` is, and how it ends."""
+    end = final_state(state, route, fatal=True)
+    outcome = f"{'wins' if end.won else 'stops short of a win'} with {end.hero.hp} HP"
+    steps = "1 step" if len(route) == 1 else f"{len(route)} steps"
+    return f"The route has {steps}, and {outcome if end.hero.hp > 0 else 'kills the hero'}."
 
 
 def tiles_shown(state: State, floors: list[int]) -> Counter[str]:

@@ -65,6 +65,8 @@ def game_svg(state: State, route: Route = (), floors: Sequence[int] | None = Non
     sheet = _Sheet(columns * across)
     sheet.line(None, printable(state.game.name), style="mota-head")
     sheet.line(_use(Sprite("hero")), facts.hero_line(state))
+    if route:
+        sheet.line(None, facts.route_line(state, route))
     for index, floor in enumerate(numbers):
         x, y = index % columns * across, sheet.height + index // columns * down + _GAP
         title = _text(_AXIS, -4, facts.floor_title(state, floor), "mota-head")

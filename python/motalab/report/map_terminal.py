@@ -80,7 +80,7 @@ def _maps(state: State, floors: list[int], trace: facts.Trace) -> Iterator[Text]
         if steps := {pos: (trace.label(pos), "bold") for pos in trace.steps if pos in cells}:
             bare = {pos: cell if cell[0] == "#" else ("", "") for pos, cell in cells.items()}
             path = {pos: ("•", "cyan") for pos in walked if pos in cells}
-            yield _grid("The route's steps", bare | path | hero | steps)
+            yield _grid(f"Steps on floor {floor}", bare | path | hero | steps)
 
 
 def _grid(title: str, cells: dict[Pos, Cell]) -> Text:
