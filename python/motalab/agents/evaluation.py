@@ -24,7 +24,17 @@ SCARCE, PLENTIFUL = 0.5, 0.15
 SAVINGS = 0.8
 """Money's worth, as a share of the best that it buys, so that spending it is a gain."""
 
-_RARITY = {**{key: rank for rank, key in enumerate(KEYS, 1)}, "pickaxes": 2, "bombs": 2}
+RARITY = {**{key: rank for rank, key in enumerate(KEYS, 1)}, "pickaxes": 2, "bombs": 2}
+
+
+def felt_damage(hero: Hero, monster: Monster, bearable: float) -> float:
+    """The damage, but growing ever more slowly past what the hero can bear."""
+    loss: float | None = damage(hero, monster)
+    if loss is None:
+        needed = atk_needed(hero, monster)
+        barely = damage(hero._replace(atk=needed), monster) or 0
+        loss = (barely + bearable) * (1 + needed - hero.atk)
+    return loss if loss <= bearable else bearable * (1 + math.log(loss / bearable))
 
 
 class _Node(NamedTuple):
@@ -79,13 +89,7 @@ class Evaluation:
         return total
 
     def _cost(self, hero: Hero, monster: Monster) -> float:
-        """The damage, but growing ever more slowly past what the hero can bear."""
-        loss, bearable = damage(hero, monster), self._bearable
-        if loss is None:
-            needed = atk_needed(hero, monster)
-            barely = damage(hero._replace(atk=needed), monster) or 0
-            loss = (barely + bearable) * (1 + needed - hero.atk)
-        return loss if loss <= bearable else bearable * (1 + math.log(loss / bearable))
+        return felt_damage(hero, monster, self._bearable)
 
     def _fight_prices(self, state: State) -> dict[str | None, float]:
         hero, monsters = state.hero, state.board.monsters
@@ -118,10 +122,10 @@ class Evaluation:
         for ways in self._ways.values():
             for way in ways:
                 wanted.update({} if way.stays else dict(way.cost))
-        scarce = {s for s in _RARITY if wanted[s] > self._root.hero.get(s) + self._lying[s]}
+        scarce = {s for s in RARITY if wanted[s] > self._root.hero.get(s) + self._lying[s]}
         return {
             stat: typical * rarity * (SCARCE if stat in scarce else PLENTIFUL)
-            for stat, rarity in _RARITY.items()
+            for stat, rarity in RARITY.items()
             if wanted[stat]
         }
 

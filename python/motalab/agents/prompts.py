@@ -4,9 +4,10 @@ from motalab.agents.controls import FaultError
 from motalab.agents.decision import MAX_QUANTITY, Decision
 from motalab.agents.events import Fault
 from motalab.agents.observation.facts import shown
+from motalab.agents.observation.size import tokens
+from motalab.agents.observation.text import maps_words
 from motalab.agents.observation.view import place
 from motalab.agents.settings import Assist, Condition, EpisodeSettings, is_tower
-from motalab.formats.text_map import text_legend, text_map
 from motalab.game import BadInputError, Kind, Route, State
 
 MAX_SIMULATIONS = 4
@@ -26,6 +27,12 @@ A fight is settled at once:
 - rounds = ceil(its HP / hit) - 1, and blow = max(0, its ATK - your DEF).
 - damage = max(0, blow x rounds - your MDEF). It must be below your HP. You win its gold."""
 
+TOWER_RULES = """\
+This is a tower of {floors} floors, from 0. Stairs are free, and travel is never your decision: \
+one list holds what you can do on every floor in reach, and each purchase once. Monsters may also \
+give experience. Shops take gold, experience or keys, and sell as often as you can pay. \
+Characters and events can give or take things, open ways, change monsters, and end the game."""
+
 SPECIALS = {
     "first_strike": "first strike: one more blow.",
     "magic": "magic: its blow ignores your DEF.",
@@ -42,6 +49,8 @@ SPECIALS = {
 ASSISTS = {
     Assist.ITEM: "picks up items",
     Assist.FREE_FIGHT: "wins fights that cost nothing",
+    Assist.FREE_GATE: "opens gates that take no key",
+    Assist.STAIRS: "takes the stairs to a new floor",
     Assist.ONLY_ACTION: "plays the only action on offer",
 }
 
@@ -58,6 +67,12 @@ GUIDE = {
     "stat-route": "A stat route gives the price of the gems behind an action, and what they save "
     "on the other fights listed now. They save on later fights too.",
     "order": "An order line prices two things in both orders. It does not say that you need both.",
+    "way-up": '"Way on" is the cheapest way to the next floor at your present stats. You need not '
+    "take it yet.",
+    "treasures": "Treasures are the richest finds on the floors in reach, whatever they cost.",
+    "saving": 'A saving "on all floors in reach" counts every monster there that you could beat, '
+    "also those that you will never fight.",
+    "after-purchases": '"damage after buying" prices a fight after 1, 2 or 3 of one purchase.',
 }
 
 ADVICE = """\
@@ -71,16 +86,28 @@ until you need it, but collect the profitable ones before the last fight.
 - Count keys against doors before you open one. A key that is spent badly can lose the game."""
 """The part of the system prompt that `EpisodeSettings.advice` replaces."""
 
+TOWER_ADVICE = """\
+- Money that you hold does nothing. ATK and DEF bought early save HP on every later fight, so buy \
+HP only to survive, or at the end.
+- Go back: monsters that you passed become free as you grow, and they pay for the next purchase.
+- Climb far enough to reach a better shop or equipment, and keep the keys that the way on needs.
+- A boost that multiplies is worth more the later you take it. Read what an event does before you \
+start it: some cannot be undone, and some close a way or end the game."""
+"""Follows `ADVICE` in a tower, and is replaced with it."""
+
+MAP_TOKENS = 4000
+"""A tower whose maps are longer gets its monster table in their place."""
+
 
 def system_prompt(settings: EpisodeSettings, first: State) -> str:
     """The rules, how to read the observation, advice, and the map as it is in `first`."""
-    advice = ADVICE if settings.advice is None else settings.advice.strip()
-    guide = "\n".join(f"- {GUIDE[name]}" for name in shown(settings) if name in GUIDE)
-    drawn = settings.condition != Condition.MAP_ONLY
+    ours = f"{ADVICE}\n{TOWER_ADVICE}" if is_tower(first.game) else ADVICE
+    advice = ours if settings.advice is None else settings.advice.strip()
+    guide = "\n".join(f"- {GUIDE[name]}" for name in shown(settings, first.game) if name in GUIDE)
     sections = {
         "Reading the observation": guide,
         "Advice": advice,
-        "The map at the start": f"{text_map(first)}\n\n{text_legend(first)}" if drawn else "",
+        **({} if settings.condition == Condition.MAP_ONLY else _map_section(first)),
         **_route_section(settings, first),
     }
     parts = (f"# {title}\n{text}" for title, text in sections.items() if text)
@@ -89,16 +116,44 @@ def system_prompt(settings: EpisodeSettings, first: State) -> str:
 
 def _rules(settings: EpisodeSettings, first: State) -> str:
     game = first.game
-    goal = "Reach the goal; you may then play on." if game.play_on else "Beat the boss to win."
-    lines = [RULES.format(goal=goal, positions="(floor,x,y)" if is_tower(game) else "(x,y)")]
+    positions = "(floor,x,y)" if is_tower(game) else "(x,y)"
+    lines = [RULES.format(goal=_goal(first), positions=positions)]
     for name, meaning in SPECIALS.items():
         if any(getattr(m, name) > (name == "blows") for m in first.board.monsters.values()):
             lines.append(f"- {meaning}")
-    if helps := [words for kind, words in ASSISTS.items() if kind in settings.assists]:
+    if is_tower(game):
+        lines.append("\n" + TOWER_RULES.format(floors=len(game.floors)))
+    kinds = set(settings.assists) - (set() if is_tower(game) else {Assist.FREE_GATE, Assist.STAIRS})
+    if helps := [words for kind, words in ASSISTS.items() if kind in kinds]:
         lines.append(
             f"\nWhenever it cannot lower your score, the engine itself {'; '.join(helps)}."
         )
     return "\n".join(lines)
+
+
+def _goal(first: State) -> str:
+    game = first.game
+    ways = [(p, t, w) for p, t in first.remaining() for w in t.ways if w.ending == game.goal]
+    if any(way.monster for _, _, way in ways):
+        goal = "Beat the boss to win"
+    elif ways:
+        places = dict.fromkeys(f"the {tile.name} at {place(game, pos)}" for pos, tile, _ in ways)
+        goal = f"To win, get to {' or '.join(list(places)[:3])}"
+    else:
+        goal = f"To win, find the event that leads to the ending '{game.goal}'"
+    return goal + ("; you may then play on." if game.play_on else ".")
+
+
+def _map_section(first: State) -> dict[str, str]:
+    maps = maps_words(first, list(range(len(first.game.floors))))
+    if not is_tower(first.game) or tokens(maps) <= MAP_TOKENS:
+        return {"The map at the start": maps}
+    fights = (way for _, tile in first.remaining() for way in tile.ways)
+    kinds = dict.fromkeys(first.board.monsters[way.monster] for way in fights if way.monster)
+    rows = (
+        ", ".join((f"{m.name}: {m.hp} HP, {m.atk} ATK, {m.def_} DEF", *m.specials())) for m in kinds
+    )
+    return {"The monsters at the start, as the floors bring them": "\n".join(rows)}
 
 
 def _route_section(settings: EpisodeSettings, first: State) -> dict[str, str]:
@@ -140,7 +195,8 @@ def instructions(decision: Decision) -> str:
     """The end of a request: the lines that the answer must and may hold."""
     settings, state = decision.settings, decision.state
     where = "(floor,x,y)" if is_tower(state.game) else "(x,y)"
-    steps = f"such as: fight {where}; door {where}; item {where}; buy def"
+    buy = f"buy def {where} x3" if is_tower(state.game) else "buy def"
+    steps = f"such as: fight {where}; door {where}; item {where}; {buy}"
     lines = ["Think it through, then end your answer with:"]
     if settings.plan_memory:
         lines.append("PLAN: <one line on what you mean to do; you will be shown it next time>")
@@ -152,7 +208,7 @@ def instructions(decision: Decision) -> str:
         )
     choice = "the number of your action"
     if settings.condition == Condition.MAP_ONLY:
-        choice = f'the {where} of the tile that you take next, or a purchase such as "buy def"'
+        choice = f'the {where} of the tile that you take next, or such as "buy def {where}"'
     lines.append(f"FINAL_CHOICE: <{choice}{', or stop' if state.won else ''}>")
     if reach:
         lines.append(

@@ -11,13 +11,14 @@ from motalab.agents.observation.notes import (
     BELOW_ACTION,
     BESIDE_ACTION,
     IN_BARE,
+    IN_TOWERS,
     ON_STATE,
     Note,
 )
 from motalab.agents.observation.view import View
 from motalab.agents.options import Option
-from motalab.agents.settings import Condition, EpisodeSettings
-from motalab.game import Pos, State, Tile
+from motalab.agents.settings import Condition, EpisodeSettings, is_tower
+from motalab.game import Game, Pos, State, Tile
 
 if TYPE_CHECKING:
     from motalab.agents.decision import Decision
@@ -57,6 +58,7 @@ class Observation:
     turn: int
     turn_limit: int
     state: State
+    floors: tuple[int, ...]  # in reach
     monsters: int  # that are left
     items: tuple[tuple[Pos, Tile], ...]
     recent: tuple[Turn, ...]
@@ -64,17 +66,18 @@ class Observation:
     actions: tuple[Listed, ...]
 
 
-def shown(settings: EpisodeSettings) -> list[str]:
-    """The annotations that are switched on."""
+def shown(settings: EpisodeSettings, game: Game) -> list[str]:
+    """The annotations that are switched on, and that `game` can have."""
     names = {Condition.ANNOTATED: ANNOTATIONS, Condition.BARE: IN_BARE, Condition.MAP_ONLY: ()}
-    return [name for name in names[settings.condition] if name not in settings.without]
+    off = settings.without + (() if is_tower(game) else IN_TOWERS)
+    return [name for name in names[settings.condition] if name not in off]
 
 
 def observe(decision: "Decision") -> Observation:
     """The facts of one decision, under its settings."""
     state, settings = decision.state, decision.settings
     view = View(state, decision.options, settings.depth(state.game))
-    names = shown(settings)
+    names = shown(settings, state.game)
     on_action = {n: find for n, find in {**BESIDE_ACTION, **BELOW_ACTION}.items() if n in names}
     actions = []
     for option in decision.options:
@@ -87,6 +90,7 @@ def observe(decision: "Decision") -> Observation:
         decision.turn,
         settings.turns(state.game),
         state,
+        view.floors,
         len(view.monsters),
         tuple((pos, tile) for pos, tile in state.remaining() if is_item(tile)),
         tuple(decision.turns[-RECENT:]),

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Protocol
 
-from motalab.agents.observation import action_notes, route_notes, state_notes
+from motalab.agents.observation import action_notes, route_notes, shop_notes, state_notes, story, tower_notes
 from motalab.agents.observation.view import View
 from motalab.agents.options import Option
 
@@ -20,6 +20,9 @@ ON_STATE: dict[str, Callable[[View], Note | None]] = {
     "def-tip": state_notes.DefTip.of,
     "boss": state_notes.BossLine.of,
     "hp-budget": state_notes.HpBudget.of,
+    "way-up": tower_notes.WayUp.of,
+    "treasures": tower_notes.Treasures.of,
+    "story": story.Story.of,
 }
 BESIDE_ACTION: dict[str, Callable[[View, Option], Note | None]] = {
     "risk": action_notes.Risk.of,
@@ -29,6 +32,8 @@ BESIDE_ACTION: dict[str, Callable[[View, Option], Note | None]] = {
     "optional": action_notes.OptionalFight.of,
     "dead-end": action_notes.DeadEnd.of,
     "alternative": action_notes.Alternative.of,
+    "way-up-key": tower_notes.KeyForWayUp.of,
+    "point-price": shop_notes.PointPrice.of,
 }
 BELOW_ACTION: dict[str, Callable[[View, Option], Note | None]] = {
     "lookahead-tree": route_notes.Tree.of,
@@ -36,6 +41,10 @@ BELOW_ACTION: dict[str, Callable[[View, Option], Note | None]] = {
     "stat-route": route_notes.StatRoute.of,
     "order": route_notes.Order.of,
     "key-line": action_notes.KeyLine.of,
+    "saving": shop_notes.Saving.of,
+    "after-purchases": shop_notes.AfterPurchases.of,
 }
 ANNOTATIONS = (*ON_STATE, *BESIDE_ACTION, *BELOW_ACTION)
 IN_BARE = ("boss",)
+IN_TOWERS = ("way-up", "treasures", "way-up-key", "point-price", "saving", "after-purchases")
+"""These are shown only in a game with several floors."""

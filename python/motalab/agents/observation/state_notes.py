@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Self
 
+from motalab.agents.lookahead import is_item
 from motalab.agents.observation.view import Thing, View
 from motalab.game import KEYS, Hero, Kind, Monster, Pos, atk_needed, damage
 
@@ -22,22 +23,27 @@ def def_to_be_free(hero: Hero, monster: Monster) -> int | None:
 
 @dataclass(frozen=True)
 class KeyBudget:
-    """Keys against doors."""
+    """Keys against doors, on the floors in reach."""
 
     colours: tuple[tuple[str, int, int, int], ...]  # the colour; held, lying about, closed doors
+    partial: bool  # there are other floors
 
     @classmethod
     def of(cls, view: View) -> Self | None:
         doors: Counter[str] = Counter()
-        for _, tile in view.state.remaining():
-            for way in tile.ways:
-                doors.update(dict(way.cost) if way.kind == Kind.DOOR else {})
-        rows = ((key, view.state.hero.get(key), view.lying[key], doors[key]) for key in KEYS)
+        keys: Counter[str] = Counter()
+        for pos, tile in view.state.remaining():
+            for way in tile.ways if pos.floor in view.floors else ():
+                if way.kind == Kind.DOOR:
+                    doors.update(dict(way.cost))
+                elif is_item(tile):
+                    keys.update(dict(way.gain))
+        rows = ((key, view.state.hero.get(key), keys[key], doors[key]) for key in KEYS)
         colours = tuple(row for row in rows if any(row[1:]))
-        return cls(colours) if colours else None
+        return cls(colours, len(view.floors) < len(view.state.game.floors)) if colours else None
 
     def words(self) -> str:
-        return "Key budget: " + "; ".join(
+        return f"Key budget{' on the floors in reach' * self.partial}: " + "; ".join(
             f"{colour} {held} held + {lying} lying about = {held + lying}, closed doors {doors}"
             for colour, held, lying, doors in self.colours
         )

@@ -8,9 +8,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from motalab.agents.lookahead import COMBAT, Find, Lookahead, lying, toll
+from motalab.agents.observation.trails import Trails, floors_in_reach
 from motalab.agents.options import Option
 from motalab.agents.settings import is_tower
-from motalab.game import Game, Hero, Kind, Monster, Pos, State
+from motalab.game import Game, Hero, Kind, Monster, Pos, State, Way
 from motalab.game.hero import amounts, describe
 
 
@@ -55,6 +56,7 @@ class View:
         self.state = state
         self.options = options
         self.lookahead = Lookahead(state, depth)
+        self.floors = floors_in_reach(state)
         self._behind: dict[int, list[Find]] = {}
         self._gems: dict[int, Gems | None] = {}
 
@@ -95,6 +97,26 @@ class View:
         kinds = self.state.board.monsters
         ways = ((pos, way) for pos, tile in self.state.remaining() for way in tile.ways)
         return {pos: kinds[way.monster] for pos, way in ways if way.monster is not None}
+
+    @cached_property
+    def monsters_in_reach(self) -> dict[Monster, set[Pos]]:
+        """Where each kind stands on the floors in reach."""
+        kinds: dict[Monster, set[Pos]] = {}
+        for pos, monster in self.monsters.items():
+            if pos.floor in self.floors:
+                kinds.setdefault(monster, set()).add(pos)
+        return kinds
+
+    @cached_property
+    def sales(self) -> list[tuple[Pos, Way]]:
+        """What any shop sells, in reach or not."""
+        ways = ((pos, way) for pos, tile in self.state.remaining() for way in tile.ways)
+        return [(pos, way) for pos, way in ways if way.kind == Kind.BUY]
+
+    @cached_property
+    def trails(self) -> Trails:
+        """The cheapest way to each tile on the floors in reach."""
+        return Trails(self.lookahead)
 
     @cached_property
     def bosses(self) -> list[Pos]:

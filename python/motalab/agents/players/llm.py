@@ -8,6 +8,7 @@ from motalab.agents.decision import Choice, Decision
 from motalab.agents.events import Chooser, PlanStep, Prompt, Reply
 from motalab.agents.model import Model
 from motalab.agents.observation import render
+from motalab.agents.observation.size import MAX_TOKENS, tokens
 from motalab.agents.options import Option
 from motalab.agents.plan_text import memory_words, offers_words, trial_words
 from motalab.agents.plans import option_named, try_out
@@ -48,13 +49,14 @@ class ModelPlayer:
         logged = decision.journal.last(Prompt)
         if logged is None or logged.text != self._system:
             decision.journal.add(Prompt(turn=decision.turn, text=self._system))
-        parts = [render(decision.observation)]
+        parts = []
         if settings.plan_memory:
             parts.append(memory_words(decision))
         if settings.mode == "priced-plans":
             self._offers = priced_plans(decision)
             parts.append(offers_words(decision, self._offers))
-        observation = "\n\n".join(filter(None, parts))
+        room = MAX_TOKENS - tokens("\n\n".join(("", *parts, instructions(decision))))
+        observation = "\n\n".join(filter(None, (render(decision.observation, room), *parts)))
         talk = Conversation(self._model, decision, self._system, observation)
         talk.say("decide", f"{observation}\n\n{instructions(decision)}")
         return talk

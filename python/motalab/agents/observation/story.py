@@ -1,0 +1,169 @@
+"""Events in words: what each character wants and gives, and what an action would do now."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Self
+
+from motalab.agents.observation.view import Thing, View, gains, listing, place
+from motalab.game import STATS, Action, Kind, Look, Pos, State, Way
+from motalab.game.grid import bits
+from motalab.game.script import (
+    Effect,
+    End,
+    Expr,
+    Holds,
+    If,
+    Op,
+    Put,
+    Rewrite,
+    Script,
+    Set,
+    Travel,
+    effects,
+    terms,
+)
+
+_SYMBOLS = {"==": "=", "//": "/", "*": "x"}
+
+
+@dataclass(frozen=True)
+class Story:
+    """Each tile that trades or starts an event, anywhere in the game, and the flags they read."""
+
+    state: State
+    events: tuple[tuple[Thing, Way], ...]
+    flags: tuple[tuple[str, int], ...]  # that are not 0
+
+    @classmethod
+    def of(cls, view: View) -> Self | None:
+        state = view.state
+        events = tuple(
+            (view.thing(pos), way)
+            for pos, tile in state.remaining()
+            for way in tile.ways
+            if way.kind != Kind.STAIRS
+            and (way.script or way.needs != 1 or (way.kind == Kind.TALK and way.gain))
+        )
+        read = {name for _, way in events for name in _names_read(way)}
+        flags = sorted(pair for pair in state.board.flags.items() if pair[0] in read)
+        return cls(state, events, tuple(flags)) if events else None
+
+    def words(self) -> str:
+        flags = ", ".join(f"{name} = {value}" for name, value in self.flags)
+        lines = [f"Characters and events (flags are 0{f', but for {flags}' if flags else ' now'}):"]
+        for thing, way in self.events:
+            parts = [f"only if {_condition(self.state, way.needs)}"] if way.needs != 1 else []
+            parts += [f"wants {listing(way.cost)}"] if way.cost else []
+            parts += [f"gives {gains(way.gain)}"] if way.gain else []
+            parts += _script(self.state, (*way.script, *([End(way.ending)] if way.ending else [])))
+            title = " ".join(filter(None, (way.kind, way.option, str(thing))))
+            lines.append(f"- {title}: {'; '.join(parts)}")
+        return "\n".join(lines)
+
+
+def _names_read(way: Way) -> Iterator[str]:
+    read = [way.needs, *(e.condition for e in effects(way.script) if isinstance(e, If))]
+    read += (e.value for e in effects(way.script) if isinstance(e, Set))
+    return (term for expr in read for term in terms(expr) if isinstance(term, str))
+
+
+def event_words(state: State, action: Action) -> list[str]:
+    """What the script of an action would do now, found by playing it."""
+    way, grid = action.way, state.game.grid
+    if not way.script or state.refusal(action):
+        return []
+    after = state.apply(action)
+    plain = state.apply(Action(action.pos, replace(way, script=())))
+    changes = zip(STATS, plain.hero, after.hero, strict=True)
+    done: list[Effect] = [Set(s, Op("+", s, new - old)) for s, old, new in changes if old != new]
+    if way.kind != Kind.STAIRS:
+        old, new = state.board.flags, after.board.flags
+        names = (name for name in {**old, **new} if old.get(name) != new.get(name))
+        done += (Set(name, new.get(name, 0)) for name in names)
+    cells = {*bits(plain.cleared ^ after.cleared), *plain.board.placed, *after.board.placed}
+    for pos in map(grid.pos, sorted(cells)):
+        done += [Put(pos, tile)] if (tile := after.tile_id(pos)) != plain.tile_id(pos) else []
+    kinds = state.board.monsters
+    rewrites = (e for e in effects(way.script) if isinstance(e, Rewrite))
+    done += (e for e in rewrites if kinds[e.monster] != after.board.monsters[e.monster])
+    done += [Travel(after.pos)] if after.pos != plain.pos and _travels(way) else []
+    done += [End(after.ending)] if after.ending and after.ending != plain.ending else []
+    return _script(state, tuple(done))
+
+
+def _travels(way: Way) -> bool:
+    return any(isinstance(effect, Travel) for effect in effects(way.script))
+
+
+def _script(state: State, script: Script) -> list[str]:
+    """Tiles and monsters that change alike are named together."""
+    game = state.game
+    parts: dict[str, list[str]] = {}
+    for effect in script:
+        match effect:
+            case Put(pos, tile):
+                parts.setdefault(_placing(state, tile), []).append(place(game, pos))
+            case Rewrite(monster):
+                name = game.monsters[monster].name
+                parts.setdefault("changes the figures of every", []).append(name)
+            case _:
+                parts.setdefault(_effect(state, effect), [])
+    return [f"{lead} {', '.join(dict.fromkeys(rest))}".rstrip() for lead, rest in parts.items()]
+
+
+def _placing(state: State, tile_id: str) -> str:
+    tile = state.game.legend[tile_id]
+    if tile.look == Look.ROAD and not tile.ways:
+        return "clears"
+    figures = ""
+    if tile.ways and (kind := tile.ways[0].monster):
+        monster = state.board.monsters[kind]
+        figures = f" (HP {monster.hp}, ATK {monster.atk}, DEF {monster.def_})"
+    return f"puts {tile.name}{figures} at"
+
+
+def _effect(state: State, effect: Effect) -> str:
+    match effect:
+        case If(condition, then, otherwise):
+            yes, no = ("; ".join(_script(state, branch)) for branch in (then, otherwise))
+            test = _condition(state, condition)
+            if not yes:
+                return f"unless {test}: [{no}]"
+            return f"if {test}: [{yes}]" + (f" else [{no}]" if no else "")
+        case Set(name, Op("+", same, int(more))) if same == name and name in STATS:
+            return f"gives {gains([(name, more)])}" if more > 0 else f"takes {listing({name: -more})}"
+        case Set(name, value):
+            return f"sets {_value(state, name)} to {_value(state, value)}"
+        case Travel(pos):
+            return f"leads to {place(state.game, pos)}"
+        case End(ending):
+            return "wins the game" if ending == state.game.goal else "ends the game WITHOUT a win"
+    raise AssertionError(effect)
+
+
+def _condition(state: State, expr: Expr) -> str:
+    match expr:
+        case Op("==", Op("and" | "or") | Holds() as inner, 0):
+            return f"not ({_condition(state, inner)})"
+        case Op("and" | "or" as word, left, right):
+            sides = (_bracketed(side, _condition(state, side), word) for side in (left, right))
+            return f" {word} ".join(sides)
+        case str(name):
+            return f"{_value(state, name)} is not 0"
+    return _value(state, expr)
+
+
+def _value(state: State, expr: Expr) -> str:
+    match expr:
+        case Holds(pos, tile):
+            return f"{place(state.game, pos)} holds {state.game.legend[tile].name}"
+        case Op(symbol, left, right):
+            one, other = (_bracketed(side, _value(state, side), "") for side in (left, right))
+            return f"{one} {_SYMBOLS.get(symbol, symbol)} {other}"
+    return str(expr).upper() if expr in STATS[:4] else str(expr)
+
+
+def _bracketed(expr: Expr, words: str, within: str) -> str:
+    """Brackets round an operation, but for a comparison or the same word within a condition."""
+    loose = isinstance(expr, Op) and (not within or expr.symbol in {"and", "or"} - {within})
+    return f"({words})" if loose else words
