@@ -4,37 +4,52 @@
 """
 
 import sys
+from random import Random
 
-from motalab.analysis.random_floors import random_game
-from motalab.game import State, final_state
-from motalab.solver import Limits, Technique, solve
+from motalab import Limits, State, solve
+from motalab.analysis import Rules, random_game
+from motalab.game import final_state
+from motalab.solver import Technique
 
 from tests.brute import brute_force
 
-RULES = ("plain", "classic", "contest", "all")
-# Small floors end within the first try, so the later techniques only run without it.
+RULES = [rules.value for rules in Rules]
+_LATE = {Technique.FIRST_TRY, Technique.ANNEALING}
+# Small floors end within the first try, and annealing soon finds their optimum, which would hide
+# a cut that loses it. So each technique is also left out of a search that has neither.
 SWITCHES = [
     set(),
     *({technique} for technique in Technique),
-    {Technique.FIRST_TRY, Technique.ANNEALING},
-    {Technique.FIRST_TRY, Technique.ANNEALING, Technique.BOUND},
+    _LATE,
+    *({*_LATE, technique} for technique in Technique if technique not in _LATE),
 ]
 
 
 def assert_agrees(position, optimum, switches=SWITCHES):
     for without in switches:
         found = solve(position, Limits(threads=1), without=without)
-        assert found.proven, without
-        assert found.hp == found.upper_bound == optimum, (without, found.hp, optimum)
+        facts = (position, sorted(without), found.status, found.hp, optimum)
+        assert found.proven, facts
+        assert found.hp == found.upper_bound == optimum, facts
         if optimum is not None:
-            assert final_state(State.start(position), found.route).hero.hp == optimum
+            assert final_state(State.start(position), found.route).hero.hp == optimum, facts
+
+
+def assert_agrees_throughout(game, random, switches=SWITCHES):
+    """At the start, at any state that play can reach, and at one from which it can still win."""
+    values = {}
+    assert_agrees(game, brute_force(game, values), switches)
+    open_states = [state for state in values if not state.over]
+    for states in (open_states, [state for state in open_states if values[state]]):
+        if states:
+            state = random.choice(states)
+            assert_agrees(state, values[state], [set(), _LATE, random.choice(switches)])
 
 
 if __name__ == "__main__":
     for seed in range(int(sys.argv[1])):
-        game = random_game(seed, RULES[seed % len(RULES)])
         try:
-            assert_agrees(game, brute_force(game))
+            assert_agrees_throughout(random_game(seed, RULES[seed % len(RULES)]), Random(seed))
         except Exception:
             print(f"seed {seed} differs")
             raise

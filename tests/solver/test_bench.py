@@ -1,0 +1,44 @@
+import json
+import shlex
+import sys
+
+from click.testing import CliRunner
+from motalab.cli.main import main
+
+from tests.reference import reference
+
+SIGNATURE = 15104
+"""A commit that changes the search on purpose gives the new number, from `mota bench`."""
+
+
+def mota_bench(*arguments):
+    return CliRunner().invoke(main, ["bench", "--repeats", "1", *map(str, arguments)])
+
+
+def test_the_signature_of_our_floors():
+    result = mota_bench()
+    assert result.exit_code == 0
+    assert result.stdout.splitlines()[-1] == f"signature: {SIGNATURE}"
+
+
+def test_a_peer_is_timed_and_its_route_scored():
+    printout = str(reference("routes/complex.java.txt"))
+    script = (
+        "import sys, time; time.sleep(0.3); sys.stdout.buffer.write(open(sys.argv[1], 'rb').read())"
+    )
+    peer = shlex.join([sys.executable, "-c", script, printout])
+    record = json.loads(
+        mota_bench(reference("floors/complex.txt"), "--peer", peer, "--json").stdout
+    )
+    assert (record["hp"], record["peer_hp"], record["peer_error"]) == (68, 22, None)
+    assert record["speedup"] == record["peer_seconds"] / record["seconds"]
+    assert record["command_speedup"] == record["peer_seconds"] / record["command_seconds"]
+    assert record["command_memory"] > record["memory"] > 0
+
+
+def test_a_peer_that_crashes_gets_no_time():
+    peer = shlex.join([sys.executable, "-c", "raise SystemExit(7)"])
+    result = mota_bench(reference("traps/gem-upstairs.txt"), "--peer", peer)
+    assert result.exit_code == 0
+    assert "exited with code 7" in result.stderr
+    assert result.stdout.splitlines()[1].split()[-5:] == ["-"] * 5
