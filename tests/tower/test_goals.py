@@ -1,7 +1,7 @@
 import pytest
 from motalab.formats import load_game
 from motalab.formats.routes import dump_route, parse_route
-from motalab.game import BadInputError, Monster, Pos, State
+from motalab.game import BadInputError, Monster, Pos
 from motalab.game.goals import with_goal
 from motalab.solver import Limits, solve
 

@@ -3,7 +3,7 @@
 from motalab.analysis.random_floors import Rules, random_game
 from motalab.analysis.reviews import Review, ReviewedStep, review
 from motalab.analysis.values import Value, Values, action_values, value
-from motalab.analysis.verdicts import Judgement, Verdict, verify
+from motalab.analysis.verdicts import Judgement, Verdict, verify, verify_all
 
 __all__ = [
     "Judgement",
@@ -18,4 +18,5 @@ __all__ = [
     "review",
     "value",
     "verify",
+    "verify_all",
 ]

@@ -37,13 +37,12 @@ class Check:
             return "false-no-solution"
         return judged.verdict.value if judged.verdict.refuted else None
 
-    @property
-    def plain(self) -> bool:
-        """Whether the game has no special and no shop."""
-        game = self.game
-        ways = [way for pos in objects(game) for way in game.legend[game.tile_id(pos)].ways]
-        specials = any(game.monsters[way.monster].specials() for way in ways if way.monster)
-        return not specials and all(way.kind is not Kind.BUY for way in ways)
+
+def is_plain(game: Game) -> bool:
+    """Whether a game has no special and no shop."""
+    ways = [way for pos in objects(game) for way in game.legend[game.tile_id(pos)].ways]
+    specials = any(game.monsters[way.monster].specials() for way in ways if way.monster)
+    return not specials and all(way.kind is not Kind.BUY for way in ways)
 
 
 def crosscheck(
@@ -98,7 +97,7 @@ def smallest_failures(checks: Iterable[Check]) -> list[Check]:
     for check in sorted(checks, key=lambda check: len(objects(check.game))):
         if check.fault:
             answered = check.judgement.verdict is not Verdict.NO_ANSWER
-            kinds.setdefault((check.fault, answered and check.plain), check)
+            kinds.setdefault((check.fault, answered and is_plain(check.game)), check)
     return [kinds[kind] for kind in sorted(kinds)]
 
 
@@ -128,7 +127,8 @@ def shrink_failure(
 
 def save_failure(check: Check, parent: Path) -> Path:
     """Write the game, both answers and the verdict to a new folder under `parent`."""
-    name = f"{check.fault}-plain" if check.plain and not check.run.failure else str(check.fault)
+    plain = is_plain(check.game) and check.judgement.verdict is not Verdict.NO_ANSWER
+    name = f"{check.fault}-plain" if plain else str(check.fault)
     names = (name if number == 1 else f"{name}-{number}" for number in count(1))
     folder = next(parent / name for name in names if not (parent / name).exists())
     folder.mkdir(parents=True)

@@ -1,5 +1,6 @@
 """Verdicts on routes and on claimed optima."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
@@ -88,9 +89,27 @@ def verify(
     `values` shares work between the routes of one game, and brings its own limits. Without
     `solve` no search runs and no JVM starts, so a legal win is `unproven`.
     """
+    return next(verify_all([played], limits, values=values, solve=solve))
+
+
+def verify_all(
+    routes: Sequence[PlayedRoute],
+    limits: Limits | None = None,
+    *,
+    values: Values | None = None,
+    solve: bool = True,
+) -> Iterator[Judgement]:
+    """`verify` for routes with one start. One search serves them all, and starts from the best."""
+    if any(played.start != routes[0].start for played in routes):
+        raise ValueError("the routes must start from one state of one loaded game")
     values = values or Values(limits)
-    own = Value(played.hp, route=played.route) if played.hp else Value()
-    best = values.of(played.start, own) if solve else own
+    bests = [Value(played.hp, route=played.route) if played.hp else Value() for played in routes]
+    if solve and routes:
+        bests = [values.of(routes[0].start, max(bests, key=lambda own: own.low))] * len(routes)
+    return (_judge(played, best, values) for played, best in zip(routes, bests, strict=True))
+
+
+def _judge(played: PlayedRoute, best: Value, values: Values) -> Judgement:
     if played.bare:
         return Judgement(*_judge_claim(played.claimed_hp, best), best, None, played.claimed_hp)
     verdict, reason, step = _judge_route(played, best)
@@ -148,10 +167,7 @@ def _with_first_loss(judged: Judgement, played: PlayedRoute, values: Values) -> 
     if lost > len(played.route):
         step, where = played.numbers[-1], "stopping"
     else:
-        step, where = (
-            played.numbers[lost - 1],
-            describe_step(before, played.route[lost - 1]),
-        )
+        step, where = played.numbers[lost - 1], describe_step(before, played.route[lost - 1])
     reason = f"{judged.reason}; first loss: {where}; better: {instead}"
     return replace(judged, step=step, reason=reason)
 

@@ -76,6 +76,9 @@ def _print_steps(played: PlayedRoute, result: Review) -> None:
         better = describe_step(before, row.better) if row.better else row.loss and "stopping"
         cells = (number + 1, action, row.step.hp, _value(row), row.loss or None, better or None)
         add_row(table, *cells, style="bold" if row.loss else None)
+    if not table.rows:
+        click.echo(f"None of the {len(result.steps):,} steps is known to lose HP.")
+        return
     if long:
         click.echo(f"Of {len(result.steps):,} steps, those known to lose HP (--json has all):")
     console().print(table)

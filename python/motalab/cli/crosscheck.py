@@ -11,6 +11,7 @@ from motalab.analysis import Verdict
 from motalab.analysis.crosscheck import (
     Check,
     crosscheck,
+    is_plain,
     random_floors,
     save_failure,
     shrink_failure,
@@ -27,7 +28,7 @@ from motalab.formats.text import printable
 from motalab.game import BadInputError, Game
 from motalab.solver import Limits
 
-_GIVEN, _PLAIN, _FULL = _GROUPS = ("given", "random, plain", "random, all rules")
+_GIVEN, _PLAIN, _FULL = _GROUPS = ("given", "random, plain", "random, others")
 
 
 @click.command()
@@ -96,7 +97,7 @@ def command(
         check = crosscheck(solver, game, limits, seconds=seconds)
         judged = check.judgement
         codes.append(exit_code(judged))
-        tally[judged.verdict, _GIVEN if given else _PLAIN if check.plain else _FULL] += 1
+        tally[judged.verdict, _GIVEN if given else _PLAIN if is_plain(game) else _FULL] += 1
         failures = smallest_failures([*failures, check])
         if as_json:
             run = {"file": file, "solver": solver, "seconds": round(check.run.seconds, 3)}

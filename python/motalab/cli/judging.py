@@ -68,7 +68,7 @@ def exit_code(judged: Judgement, *, solved: bool = True) -> Exit:
 
 
 def report_bad_file(file: str | None, error: BadInputError, *, as_json: bool) -> Exit:
-    """Say that one of several files was refused. In JSON it keeps its line, with no verdict."""
+    """Say that a file was refused. With `as_json` it keeps its line, with no verdict."""
     click.echo(f"error: {error}", err=True)
     if as_json:
         print_json({"file": file, "verdict": None, "error": str(error)})

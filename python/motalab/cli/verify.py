@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from motalab.analysis import Judgement, Values, verify
+from motalab.analysis import Judgement, verify_all
 from motalab.analysis.verdicts import describe_step
 from motalab.cli.exits import worst
 from motalab.cli.games import Loader, game_options
@@ -79,41 +79,42 @@ def command(
     if not route_files and (claim is None or no_solve):
         raise click.UsageError("give a ROUTE, or a --claim to judge against the optimum")
     game = load(game_file)
-    values = Values(limits)
+    files = route_files or (None,)
+    loaded = [_played(game, file, claim, load_route) for file in files]
+    routes = [played for played in loaded if isinstance(played, PlayedRoute)]
+    judgements = verify_all(routes, limits, solve=not no_solve)
     results: list[tuple[str | None, Judgement]] = []
     codes = []
-    for file in route_files or (None,):
-        try:
-            played = _played(game, file, claim, load_route)
-        except BadInputError as error:
-            if len(route_files) == 1:
-                raise
-            codes.append(report_bad_file(file, error, as_json=as_json))
+    for file, played in zip(files, loaded, strict=True):
+        if isinstance(played, BadInputError):
+            codes.append(report_bad_file(file, played, as_json=as_json and len(files) > 1))
             continue
-        judged = verify(played, values=values, solve=not no_solve)
-        results.append((file, judged))
+        results.append((file, judged := next(judgements)))
         codes.append(exit_code(judged, solved=not no_solve))
         if as_json:
             print_json({"file": file, **judged.as_dict()})
     if results and not as_json:
-        _print(game, results)
+        _print(game, results, several=len(files) > 1)
     sys.exit(worst(codes))
 
 
 def _played(
     game: Game, file: str | None, claim: int | None, load_route: RouteLoader
-) -> PlayedRoute:
+) -> PlayedRoute | BadInputError:
     if file is None:
         return bare_claim(game, claim or None)
-    played = load_route(game, file)
+    try:
+        played = load_route(game, file)
+    except BadInputError as error:
+        return error
     return played if claim is None or played.bare else replace(played, claimed_hp=claim)
 
 
-def _print(game: Game, results: list[tuple[str | None, Judgement]]) -> None:
-    if len(results) > 1:
+def _print(game: Game, results: list[tuple[str | None, Judgement]], *, several: bool) -> None:
+    if several:
         console().print(_verdict_table(results))
     for file, judged in results:
-        if len(results) == 1:
+        if not several:
             click.echo("\n".join([headline(judged), *_facts(judged)]))
         elif judged.verdict.refuted:
             click.echo(f"{printable(str(file))}: {headline(judged)}")

@@ -1,6 +1,7 @@
 """Routes as JSON: a list of steps, or an object with one under "route"."""
 
 import json
+import re
 from typing import Any
 
 from motalab.formats.listed_route import Listed, play_listed
@@ -29,7 +30,7 @@ def read_json_route(start: State, text: str, source: str, pickups: Pickups | Non
             source, "its JSON has too deep a nesting or too long a number"
         ) from None
     record = data if isinstance(data, dict) else {"route": data}
-    if record.get("version", VERSION) != VERSION:
+    if _number(record, "version", source, "the route") not in (None, VERSION):
         raise BadInputError(source, f"route version {quoted(record['version'])} is not {VERSION}")
     steps = record.get("route")
     if record.get("status") == "unwinnable" and not steps:
@@ -58,6 +59,8 @@ def _step(step: object, source: str, place: str) -> Listed:
 def _number(record: dict[str, Any], name: str, source: str, place: str) -> int | None:
     value = record.get(name)
     if isinstance(value, float) and value.is_integer():
+        return int(value)
+    if isinstance(value, str) and re.fullmatch(r" *-?[0-9]{1,18} *", value):
         return int(value)
     if value is None or type(value) is int:
         return value

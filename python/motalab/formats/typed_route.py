@@ -1,7 +1,10 @@
-"""Typed routes: one `x,y` or `floor,x,y` a line."""
+"""Typed routes: one `x,y` or `floor,x,y` a line, or a table with such columns."""
 
+import csv
 import re
 import unicodedata
+from collections.abc import Callable
+from functools import partial
 
 from motalab.formats.listed_route import Listed, play_listed
 from motalab.formats.playback import Pickups, PlayedRoute
@@ -9,7 +12,9 @@ from motalab.formats.text import quoted
 from motalab.game import BadInputError, Kind, State
 
 _SEPARATORS = re.compile(r"""[\s,;|()\[\]"']+""")
-_NUMBER = re.compile(r"-?[0-9]{1,9}")
+_DELIMITERS = "\t;,|"
+_COMMENT = re.compile(r"#(?![a-z/0]+[!?]|n/a).*")  # but not a spreadsheet's #REF!
+_NUMBER = re.compile(r"(-?[0-9]{1,18})(?:\.0+)?")
 _COLUMNS = {"floor": "floor", "x": "x", "col": "x", "column": "x", "y": "y", "row": "y"}
 _KINDS = frozenset(Kind)
 _SHAPE = "a step is x,y or floor,x,y"
@@ -19,45 +24,94 @@ def read_typed_route(start: State, text: str, source: str, pickups: Pickups | No
     """Play a typed route.
 
     Words after the numbers choose among a tile's ways: "bomb", "atk", "buy def". `#` starts a
-    comment. Lines above the first step are a title, or a header that gives the columns' order.
+    comment. Lines above the first step are a title, or a header that names the columns.
     """
     options = {way.option for way in start.game.ways()}
     steps: list[Listed] = []
-    header: list[str] = []
-    for number, line in enumerate(unicodedata.normalize("NFKC", text).splitlines(), 1):
-        fields = [field for field in _SEPARATORS.split(line.partition("#")[0].lower()) if field]
-        if not fields:
+    read: Callable[[str], Listed] = partial(_typed_step, [])
+    for number, whole in enumerate(unicodedata.normalize("NFKC", text).splitlines(), 1):
+        line = _COMMENT.sub("", whole.lower())
+        if not any(map(str.isalnum, line)):
             continue
-        if steps or not _is_title(fields):
-            try:
-                steps.append(_step(fields, header, options))
-            except ValueError as error:
-                raise BadInputError(source, f"line {number}: {quoted(line)}: {error}") from None
-        elif (names := [_COLUMNS[f] for f in fields if f in _COLUMNS]) and fields[0] in _COLUMNS:
-            header = names if sorted(names) in (["x", "y"], ["floor", "x", "y"]) else header
+        try:
+            if not steps and (header := _header(line)):
+                read = header
+            elif steps or not _is_title(line):
+                steps.append(_known(read(line), options))
+        except (ValueError, csv.Error) as error:
+            raise BadInputError(source, f"line {number}: {quoted(whole)}: {error}") from None
     if not steps:
         raise BadInputError(source, f"it holds no route in a known format; typed, {_SHAPE}")
     return play_listed(start, steps, pickups)
 
 
-def _is_title(fields: list[str]) -> bool:
+def _fields(line: str) -> list[str]:
+    return [field for field in _SEPARATORS.split(line) if field]
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    return [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter))]
+
+
+def _is_title(line: str) -> bool:
     """Whether a line cannot be a step, not even a mistyped one."""
+    fields = _fields(line)
     numbers = sum(bool(_NUMBER.fullmatch(field)) for field in fields)
     if not fields[0][0].isalpha():
-        return not any(character.isdigit() for field in fields for character in field)
-    return numbers == 0 or (numbers == 1 and len(fields[0]) > 1) or len(fields) - numbers > 2
+        return not any(map(str.isdigit, line))
+    if numbers > 1 and any(line.count(delimiter) > 1 for delimiter in _DELIMITERS):
+        return False  # a row of a table
+    if numbers == 1 and len(fields) == 2:
+        return len(fields[0]) > 1 and not any(delimiter in line for delimiter in _DELIMITERS)
+    return numbers < 2 or len(fields) - numbers > 2
 
 
-def _step(fields: list[str], header: list[str], options: set[str]) -> Listed:
+def _header(line: str) -> Callable[[str], Listed] | None:
+    """How to read the steps under this line, if it names the columns."""
+    fields = _fields(line)
+    if not all(field in _COLUMNS for field in fields):
+        for delimiter in _DELIMITERS:
+            names = [_COLUMNS.get(cell, cell) for cell in _cells(line, delimiter)]
+            if "x" in names and "y" in names:
+                if any(names.count(name) > 1 for name in ("floor", "x", "y")):
+                    raise ValueError("two columns name the same coordinate")
+                return partial(_table_step, names, delimiter)
+    names = [_COLUMNS[field] for field in fields if field in _COLUMNS]
+    if fields[0] in _COLUMNS and sorted(names) in (["x", "y"], ["floor", "x", "y"]):
+        return partial(_typed_step, names)
+    return None
+
+
+def _typed_step(header: list[str], line: str) -> Listed:
+    fields = _fields(line)
     count = next((n for n, field in enumerate(fields) if not _NUMBER.fullmatch(field)), len(fields))
     if header and count != len(header):
-        raise ValueError(f"the header asks for {','.join(header)}")
-    if count not in (2, 3):
+        raise ValueError(f"the header asks for the whole numbers {','.join(header)}")
+    if count not in (2, 3) or re.search(r"[0-9] *([,;\t]) *\1 *[0-9]", line):
         raise ValueError(_SHAPE)
-    place = dict(zip(header or ("floor", "x", "y")[-count:], map(int, fields), strict=False))
+    names = header or ("floor", "x", "y")[-count:]
+    place = {name: _whole(field) for name, field in zip(names, fields, strict=False)}
     words = fields[count:]
     kind = words.pop(0) if words and words[0] in _KINDS else None
-    option = " ".join(words)
-    if option and option not in options:
-        raise ValueError(f"{quoted(option)} is neither a kind of step nor on offer in this game")
-    return Listed(place["x"], place["y"], place.get("floor"), kind, option or None)
+    return Listed(place["x"], place["y"], place.get("floor"), kind, " ".join(words) or None)
+
+
+def _table_step(header: list[str], delimiter: str, line: str) -> Listed:
+    """A row under a header. Columns are those of a JSON step, and any others are ignored."""
+    row = dict(zip(header, _cells(line, delimiter), strict=False))
+    floor, hp = (_whole(row[name]) if row.get(name) else None for name in ("floor", "hp"))
+    x, y = (_whole(row.get(name, "")) for name in "xy")
+    return Listed(x, y, floor, row.get("kind") or None, row.get("stat") or None, hp)
+
+
+def _whole(field: str) -> int:
+    if not (match := _NUMBER.fullmatch(field)):
+        raise ValueError(f"{quoted(field)} stands where a whole number belongs")
+    return int(match[1])
+
+
+def _known(step: Listed, options: set[str]) -> Listed:
+    for word, known in ((step.kind, _KINDS), (step.option, options)):
+        if word and word not in known:
+            raise ValueError(f"{quoted(word)} is neither a kind of step nor on offer in this game")
+    return step
