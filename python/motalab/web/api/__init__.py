@@ -1,0 +1,1 @@
+"""The routes that the page calls, a module for each view."""

@@ -1,0 +1,163 @@
+"""Stored runs: their progress, tables, episodes and reports."""
+
+from dataclasses import asdict
+from functools import lru_cache
+from pathlib import Path
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Query
+from fastapi.responses import HTMLResponse
+
+from motalab.agents import Outcome
+from motalab.experiments import Evidence, Result, Run
+from motalab.experiments.summary import shortfall
+from motalab.game import BadInputError
+from motalab.report import exports
+from motalab.report.run_page import html_report
+from motalab.report.run_tables import overview, player_name
+from motalab.web.folders import last_changed, stamp, stays_inside, subfolders, tuning_of
+from motalab.web.lab import Lab, TheLab
+from motalab.web.searches import Json
+
+router = APIRouter(prefix="/runs")
+
+PAGE = 50
+_MOST_TABLES = 2
+_MOST_ROWS = 40  # of a table; the report has them all
+_MOST_UNDER_WAY = 12
+
+
+@router.get("")
+def stored(lab: TheLab) -> Json:
+    """Every run, the one played last first. One that cannot be read says why."""
+    rows = []
+    for name, folder in subfolders(lab.results).items():
+        if Run.is_at(folder) and stays_inside(lab.results, folder):
+            try:
+                row = _heading(lab, name, *_counted(folder, stamp(folder)))
+            except BadInputError as error:
+                row = {"name": name, "problem": str(error)}
+            rows.append(row | {"changed": last_changed(folder)})
+    return {"runs": sorted(rows, key=lambda row: -row["changed"])}
+
+
+@lru_cache(maxsize=256)
+def _counted(folder: Path, stamp: object) -> tuple[Run, int]:
+    run = Run.open(folder)
+    return run, sum(result.finished for result in run.results())
+
+
+def _heading(lab: Lab, name: str, run: Run, finished: int) -> Json:
+    manifest = run.manifest
+    status, note = lab.runner.status(name, locked=finished < manifest.size and run.active)
+    return {
+        "name": name,
+        "description": manifest.description,
+        "players": list(dict.fromkeys(c.settings.player for c in manifest.configurations)),
+        "games": len(manifest.games),
+        "total": manifest.size,
+        "finished": finished,
+        "status": "complete" if finished == manifest.size and status == "idle" else status,
+        "note": note,
+    }
+
+
+@router.get("/{name}")
+def one(lab: TheLab, name: str) -> Json:
+    """Where a run stands, its main tables, and its episodes under way."""
+    evidence = lab.evidence(name)
+    run, results = evidence.runs[0], evidence.results
+    heading = _heading(lab, name, run, sum(result.finished for result in results))
+    tables = exports.tables(evidence)[:_MOST_TABLES] if results else []
+    return heading | {
+        "tuning": tuning_of(lab.results, name),
+        "overview": overview(evidence) if results else [],
+        "tables": [
+            asdict(table)
+            | {"rows": table.rows[:_MOST_ROWS], "of": len(table.rows), "numeric": table.numeric}
+            for table in tables
+        ],
+        "calls": sum(result.calls or 0 for result in results),
+        "tokens": sum(result.tokens or 0 for result in results),
+        "caps": run.manifest.limits.model_dump(include={"max_calls", "max_tokens"}),
+        "filters": {
+            "game": [game.name for game in run.manifest.games],
+            "player": [c.name for c in run.manifest.configurations],
+        },
+        "under_way": _under_way(run, results) if heading["status"] != "complete" else [],
+    }
+
+
+def _under_way(run: Run, results: list[Result]) -> list[Json]:
+    """Read from the logs, so a run that the command line plays can be watched too."""
+    begun = {path.stem for path in run.log_path("any").parent.glob("*.jsonl")}
+    begun -= {result.id for result in results if result.finished}
+    cells = [cell for cell in run.manifest.cells() if cell.id in begun][:_MOST_UNDER_WAY]
+    return [
+        {
+            "id": cell.id,
+            "game": cell.game.name,
+            "player": cell.configuration.name,
+            "repeat": cell.repeat,
+            "turns": len(episode.turns),
+            "hp": episode.hp,
+            "calls": len(episode.calls),
+        }
+        for cell in cells
+        if (episode := run.episode(cell.id))
+    ]
+
+
+@router.get("/{name}/episodes")
+def episodes(
+    lab: TheLab,
+    name: str,
+    game: str = "",
+    player: str = "",
+    outcome: Literal["", "won", "lost", "error"] = "",
+    page: Annotated[int, Query(ge=1)] = 1,
+) -> Json:
+    """One page of the episodes that have a result."""
+    evidence = lab.evidence(name)
+    found = [
+        result
+        for result in evidence.results
+        if game in ("", result.game)
+        and player in ("", result.configuration)
+        and outcome in ("", _ending(result))
+    ]
+    pages = max(1, -(-len(found) // PAGE))
+    page = min(page, pages)
+    rows = [episode_row(evidence, result) for result in found[(page - 1) * PAGE : page * PAGE]]
+    return {"count": len(found), "page": page, "pages": pages, "episodes": rows}
+
+
+def _ending(result: Result) -> str:
+    if result.outcome == Outcome.ERROR:
+        return "error"
+    return "won" if result.won or (result.position and not result.losing_slip) else "lost"
+
+
+def episode_row(evidence: Evidence, result: Result) -> Json:
+    """An episode in a list."""
+    losing = result.losing_slip
+    gap = shortfall(result, evidence.games[result.game].optimum)
+    return result.model_dump(include={"id", "game", "repeat", "outcome", "turns", "calls"}) | {
+        "player": player_name(result),
+        "ending": _ending(result),
+        "hp": result.hp if result.won else None,
+        "gap": result.loss if result.position and result.finished else gap,
+        "losing_turn": losing and losing.turn,
+    }
+
+
+def whole_page(html: str) -> HTMLResponse:
+    """A report. It holds models' text, so it may run nothing and has no access to the lab."""
+    policy = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:"
+    return HTMLResponse(html, headers={"Content-Security-Policy": policy})
+
+
+@router.get("/{name}/report")
+def report(lab: TheLab, name: str) -> HTMLResponse:
+    """The page of `mota report`, made from the results so far."""
+    return whole_page(html_report(lab.evidence(name)))

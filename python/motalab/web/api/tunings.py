@@ -1,0 +1,123 @@
+"""Prompt tunings: the stored ones, each with its iterations, and starting and resuming one."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, HTTPException
+from fastapi.responses import HTMLResponse
+from pydantic import Field
+
+from motalab.agents import Endpoint
+from motalab.agents.prompts import ADVICE
+from motalab.experiments import RunLimits
+from motalab.experiments.tuning import STUDY, Tuning, TuningProgress, prepare_tuning, tune
+from motalab.experiments.tuning.settings import HELD_OUT, TRAINING
+from motalab.game import BadInputError
+from motalab.report.tuning_page import write_tuning_report
+from motalab.report.tuning_view import tuning_view
+from motalab.web.api.launch import Count, Spending, check_new, game_paths, usual_games
+from motalab.web.api.runs import whole_page
+from motalab.web.folders import last_changed, stays_inside, subfolder, subfolders
+from motalab.web.lab import Form, Lab, TheLab
+from motalab.web.runner import Work, check_players
+from motalab.web.searches import Json
+
+router = APIRouter(prefix="/tunings")
+
+
+class NewTuning(Form):
+    """The thesis's study with other values, but none that names a file."""
+
+    name: str
+    model: str
+    teacher: str | None = None
+    loops: list[str]
+    games: Annotated[list[str], Field(min_length=1)]  # ids of the library
+    held_out: list[str]
+    prompt: str | None = None
+    budget: Count
+    limits: Spending = Spending()
+
+
+@router.get("")
+def stored(lab: TheLab) -> Json:
+    """Every tuning, the newest first, and what a new one begins with."""
+    rows = []
+    for name, folder in subfolders(lab.results).items():
+        if Tuning.is_at(folder) and stays_inside(lab.results, folder):
+            try:
+                row = _heading(lab, name, Tuning.open(folder))
+            except BadInputError as error:
+                row = {"name": name, "problem": str(error)}
+            rows.append(row | {"changed": last_changed(folder)})
+    usual = {"games": usual_games(TRAINING), "held_out": usual_games(HELD_OUT), "prompt": ADVICE}
+    return {
+        "tunings": sorted(rows, key=lambda row: -row["changed"]),
+        "study": STUDY.model_dump(include={"description", "loops", "budget"}) | usual,
+    }
+
+
+def _heading(lab: Lab, name: str, tuning: Tuning) -> Json:
+    finished, plan = tuning.finished, tuning.settings
+    status, note = lab.runner.status(name, locked=not finished and tuning.active)
+    return {
+        "name": name,
+        "model": plan.model,
+        "loop_names": plan.loops,
+        "caps": plan.limits.model_dump(include={"max_calls", "max_tokens"}),
+        "status": "complete" if finished and status == "idle" else status,
+        "note": note,
+    }
+
+
+@router.get("/{name}")
+def one(lab: TheLab, name: str) -> Json:
+    """Each iteration so far, with the prompt's changes."""
+    tuning = Tuning.open(subfolder(lab.results, name))
+    heading = _heading(lab, name, tuning)  # first: a status must not be newer than the view
+    return tuning_view(tuning) | heading | {"report": (tuning.folder / "report.html").is_file()}
+
+
+@router.get("/{name}/report")
+def report(lab: TheLab, name: str) -> HTMLResponse:
+    """The page that the tuning wrote when it last stopped."""
+    if not (path := subfolder(lab.results, name) / "report.html").is_file():
+        raise HTTPException(404, "it has no report yet")
+    return whole_page(path.read_text("utf-8", errors="replace"))
+
+
+@router.post("")
+def start(lab: TheLab, form: NewTuning) -> Json:
+    """Make a tuning under a new name, and begin it."""
+    check_new(lab, form.name)
+    service = lab.runner.endpoint()
+    changes = form.model_dump(exclude={"games", "held_out", "limits"})
+    limits = form.limits.over(STUDY.limits, lab)
+    with game_paths(lab, form.games, form.held_out) as (games, held_out):
+        settings = STUDY.changed(
+            games=games, held_out=held_out, limits=limits.model_dump(), description="", **changes
+        )
+        tuning = prepare_tuning(settings, lab.results)
+    _play(lab, form.name, tuning, limits, service)
+    return {"name": form.name}
+
+
+@router.post("/{name}/resume")
+def resume(lab: TheLab, name: str, form: Spending) -> Json:
+    """Do what is left of a stored tuning."""
+    tuning = Tuning.open(subfolder(lab.results, name))
+    for evaluation in tuning.evaluations().values():
+        check_players(evaluation.run)
+    _play(lab, name, tuning, form.over(tuning.settings.limits, lab), lab.runner.endpoint())
+    return {"name": name}
+
+
+def _play(lab: Lab, name: str, tuning: Tuning, limits: RunLimits, service: Endpoint) -> None:
+    def play(work: Work) -> None:
+        def note(now: TuningProgress) -> None:
+            work.note = now.stopped or (now.retrying and f"retrying: {now.retrying}") or now.doing
+
+        end = tune(tuning, limits, endpoint=service, stop=work.stop, on_progress=note)
+        write_tuning_report(tuning)
+        work.note = end.stopped
+
+    lab.runner.start(name, play)

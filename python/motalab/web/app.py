@@ -1,0 +1,69 @@
+"""The server: the guards, the routes and the page's files."""
+
+import mimetypes
+from collections.abc import AsyncIterator, Iterable
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from fastapi import FastAPI, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import HTMLResponse
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+
+from motalab.experiments.folder import RESULTS
+from motalab.game import MotaError
+from motalab.report.map_svg import tile_art
+from motalab.solver import Limits
+from motalab.web.api import board, editor, launch, replay, runs, searches, shelves, tunings
+from motalab.web.guards import Access, Guard, refusal
+from motalab.web.lab import Lab
+from motalab.web.library import Library
+from motalab.web.runner import Runner
+from motalab.web.searches import Searches
+
+GAMES = Path("games")
+_STATIC = Path(__file__).with_name("static")
+_FAREWELL = 10  # seconds that a closing server gives to a run's calls under way
+
+
+def create_app(
+    games: Iterable[Path | str] = (GAMES,),
+    results: Path | str = RESULTS,
+    limits: Limits | None = None,
+    access: Access | None = None,
+) -> FastAPI:
+    """The lab over these folders, as an ASGI application. `limits` holds for every search."""
+    root = Path(results)
+    lab = Lab(root, Library(map(Path, games), root), Searches(limits or Limits()), Runner())
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        yield
+        lab.searches.close()
+        await run_in_threadpool(lab.runner.close, _FAREWELL)
+
+    # FastAPI's own documentation pages would load their scripts from the network.
+    app = FastAPI(openapi_url=None, lifespan=lifespan)
+    app.state.lab = lab
+    app.add_middleware(Guard, access=access or Access())
+    for kind in (HTTPException, RequestValidationError, MotaError, OSError):
+        app.add_exception_handler(kind, _explain)
+    for view in (shelves, board, editor, searches, launch, runs, replay, tunings):
+        app.include_router(view.router, prefix="/api")
+    mimetypes.add_type("text/javascript", ".js")  # Windows may call it plain text
+    app.mount("/static", StaticFiles(directory=_STATIC))
+    page = (_STATIC / "index.html").read_text("utf-8").replace("<!-- tiles -->", tile_art())
+    app.add_api_route("/", lambda: HTMLResponse(page))
+    return app
+
+
+async def _explain(_: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        return refusal(error.status_code, error.detail)
+    if isinstance(error, RequestValidationError):
+        # FastAPI's own answer repeats the input, which may be a key.
+        faults = ((".".join(map(str, f["loc"][1:])), f["msg"]) for f in error.errors()[:20])
+        return refusal(422, "\n".join(f"{place or 'request'}: {cause}" for place, cause in faults))
+    return refusal(400, str(error))

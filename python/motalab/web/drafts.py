@@ -1,0 +1,182 @@
+"""A game as the editor holds it: plain data, laid over the file that it began as."""
+
+from dataclasses import fields, replace
+from fractions import Fraction
+from functools import lru_cache
+from typing import Annotated, Self
+
+from pydantic import Field
+
+from motalab.formats import dump_game, parse_game
+from motalab.formats.stock import STOCK, join_stairs
+from motalab.formats.text import quoted
+from motalab.game import BadInputError, Floor, Game, Hero, Look, Monster, Pos, Tile
+from motalab.game.game import MAX_CELLS, MAX_NUMBER
+from motalab.game.tiles import item_tile, monster_tile, shop_tile
+from motalab.web.lab import Form
+
+Number = Annotated[int, Field(ge=0, le=MAX_NUMBER)]
+Numbers = dict[str, Number]
+Row = Annotated[tuple[str, ...], Field(min_length=1)]
+
+_FIELDS = {field.name.rstrip("_"): field for field in fields(Monster)}
+SPECIALS = tuple(name for name, field in _FIELDS.items() if field.type is bool)
+_NUMBERS = tuple(name for name, field in _FIELDS.items() if field.type is int)
+
+
+class DraftFloor(Form):
+    """Tile ids, as `rows[y][x]`."""
+
+    name: str = ""
+    rows: Annotated[tuple[Row, ...], Field(min_length=1)]
+
+
+class DraftMonster(Form):
+    """A kind of monster. One that the source lacks gets a tile of the same id."""
+
+    name: str
+    numbers: Numbers
+    specials: tuple[str, ...] = ()
+    drain: Annotated[str, Field(pattern=r"^([0-9]{1,9}(/[1-9][0-9]{0,8})?|0?\.[0-9]{1,9})$")] = "0"
+    boss: bool | None = False  # None: its tiles have events, and stay as they are
+
+    def monster(self) -> Monster:
+        """As the rules take it."""
+        least = {"hp": 1, "atk": 0, "def_": 0}
+        numbers = {_FIELDS[key].name: n for key, n in self.numbers.items() if key in _NUMBERS}
+        specials = {name: True for name in self.specials if name in SPECIALS}
+        return replace(
+            Monster(self.name, **least), drain=Fraction(self.drain), **numbers, **specials
+        )
+
+
+class DraftGoods(Form):
+    """An item; or with a price, a shop."""
+
+    name: str
+    gain: Numbers
+    price: Number | None = None
+    step: Number = 0
+
+    @classmethod
+    def of(cls, tile: Tile) -> Self | None:
+        """The entry that gives just this tile, if there is one."""
+        gain = {stat: n for way in tile.ways for stat, n in way.gain}
+        if not gain or tile in STOCK.values():
+            return None
+        first = tile.ways[0]
+        price = dict(first.cost).get("gold", 0) if tile.look is Look.SHOP else None
+        entry = cls(name=tile.name, gain=gain, price=price, step=first.price_step)
+        return entry if entry.tile() == tile else None
+
+    def tile(self) -> Tile:
+        """As the rules take it."""
+        gain = Hero.from_dict(self.gain).as_dict()
+        if self.price is None:
+            return item_tile(self.name, gain)
+        return replace(shop_tile(self.price, self.step, gain), name=self.name)
+
+
+class Draft(Form):
+    """It may be unplayable for now: `check_game` says why."""
+
+    source: str  # TOML. It supplies what the editor cannot change, such as events
+    name: str
+    floors: Annotated[list[DraftFloor], Field(min_length=1)]
+    start: Pos
+    hero: Numbers
+    monsters: dict[str, DraftMonster]
+    goods: dict[str, DraftGoods]
+
+    @classmethod
+    def of(cls, game: Game) -> Self:
+        """The draft that gives `game` back."""
+        goods = ((key, DraftGoods.of(tile)) for key, tile in game.legend.items())
+        return cls(
+            source=dump_game(game, "toml"),
+            name=game.name,
+            floors=[DraftFloor(name=floor.name, rows=floor.rows) for floor in game.floors],
+            start=game.start,
+            hero=game.hero.as_dict(),
+            monsters={key: _monster_entry(game, key) for key in game.monsters},
+            goods={key: entry for key, entry in goods if entry},
+        )
+
+    def palette(self) -> Game:
+        """`game`, with the stock tiles that are not on its map too."""
+        base = _parsed(self.source)
+        floors = tuple(Floor(floor.rows, floor.name) for floor in self.floors)
+        game = replace(
+            base,
+            name=self.name.strip() or "floor",
+            floors=floors,
+            legend=self._legend(base),
+            monsters={**base.monsters, **{key: m.monster() for key, m in self.monsters.items()}},
+            hero=Hero.from_dict(self.hero),
+            start=self.start,
+        )
+        _check_shape(game)
+        # New stairs join as they do in a file; the source's own portals stay while they can.
+        usual = set(join_stairs(base.floors)[0])
+        now = join_stairs(floors)[0]
+        kept = [pair for pair in base.portals if pair in now or pair not in usual]
+        portals = dict.fromkeys((*kept, *(pair for pair in now if pair not in usual)))
+        return replace(game, portals=tuple(p for p in portals if all(map(game.contains, p))))
+
+    def game(self) -> Game:
+        """The game as it is drawn, unchecked."""
+        game = self.palette()
+        used = {tile for _, tile in game.cells()} | _parsed(self.source).legend.keys()
+        legend = {k: tile for k, tile in game.legend.items() if k in used or tile != STOCK.get(k)}
+        return replace(game, legend=legend)
+
+    def _legend(self, base: Game) -> dict[str, Tile]:
+        legend = {**base.legend, **{key: entry.tile() for key, entry in self.goods.items()}}
+        for kind, entry in self.monsters.items():
+            if kind not in base.monsters:
+                legend.setdefault(kind, monster_tile(kind, entry.name, boss=bool(entry.boss)))
+            elif entry.boss is not None:
+                for key, tile in _tiles_of(base, kind).items():
+                    renamed = entry.name != base.monsters[kind].name
+                    name, bombable = entry.name if renamed else tile.name, len(tile.ways) > 1
+                    legend[key] = monster_tile(kind, name, boss=entry.boss, bombable=bombable)
+        spare = {k: t for k, t in STOCK.items() if k not in legend and t not in legend.values()}
+        return legend | spare
+
+
+@lru_cache(maxsize=8)
+def _parsed(source: str) -> Game:
+    return parse_game(source, "draft", "toml")
+
+
+def _tiles_of(game: Game, kind: str) -> dict[str, Tile]:
+    return {key: t for key, t in game.legend.items() if any(w.monster == kind for w in t.ways)}
+
+
+def _monster_entry(game: Game, kind: str) -> DraftMonster:
+    monster, tiles = game.monsters[kind], _tiles_of(game, kind).values()
+    plain = (
+        boss
+        for boss in (False, True)
+        if all(t == monster_tile(kind, t.name, boss=boss, bombable=len(t.ways) > 1) for t in tiles)
+    )
+    return DraftMonster(
+        name=monster.name,
+        numbers={name: getattr(monster, _FIELDS[name].name) for name in _NUMBERS},
+        specials=tuple(name for name in SPECIALS if getattr(monster, name)),
+        drain=str(monster.drain),
+        boss=next(plain, None),
+    )
+
+
+def _check_shape(game: Game) -> None:
+    """What must hold before a draft can even be drawn."""
+    if any(len(set(map(len, floor.rows))) > 1 for floor in game.floors):
+        raise BadInputError(game.name, "a floor is not a rectangle of tiles")
+    width = max(len(floor.rows[0]) for floor in game.floors)
+    if len(game.floors) * width * max(len(floor.rows) for floor in game.floors) > MAX_CELLS:
+        raise BadInputError(game.name, f"it has more than {MAX_CELLS:,} cells")
+    if unknown := {tile for _, tile in game.cells()} - game.legend.keys():
+        raise BadInputError(game.name, f"the tile {quoted(min(unknown))} is not defined")
+    if not game.contains(game.start):
+        raise BadInputError(game.name, "the hero starts off the map")

@@ -1,0 +1,107 @@
+"""Runs play on the server's threads, so they outlive the tab that started them."""
+
+import logging
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from fastapi import HTTPException
+
+from motalab.agents import PLAYERS, Endpoint
+from motalab.experiments import Run
+from motalab.formats.text import quoted
+from motalab.game import MotaError
+
+MOST_AT_ONCE = 4
+BUILT_IN = tuple(name for name in PLAYERS if name != "human")  # who would read the terminal
+
+
+def check_player(player: str) -> None:
+    """Refuse any player whose name would make the server import a module."""
+    if player not in BUILT_IN and not player.startswith("llm:"):
+        cause = f"the page plays {', '.join(BUILT_IN)} and llm:MODEL, but not {quoted(player)}"
+        raise HTTPException(403, f"{cause}: a player class needs `mota run`")
+
+
+def check_players(run: Run) -> bool:
+    """`check_player` for a stored run. Returns whether a model plays in it."""
+    settings = [s for c in run.manifest.configurations for s in (c.settings, *c.by_game.values())]
+    for each in settings:
+        check_player(each.player)
+    return any(each.uses_model for each in settings)
+
+
+@dataclass
+class Work:
+    """One stretch of work on a result folder."""
+
+    stop: threading.Event = field(default_factory=threading.Event)
+    ended: threading.Event = field(default_factory=threading.Event)
+    note: str = ""  # what it is busy with, or why it ended early
+
+
+class Runner:
+    """The work that this server has started, by the name of its folder."""
+
+    def __init__(self) -> None:
+        self.typed: Endpoint | None = None
+        """The address and key typed into the page. They are kept here, and nowhere else."""
+        self._work: dict[str, Work] = {}
+        self._lock = threading.Lock()
+
+    def endpoint(self) -> Endpoint:
+        """The typed pair or the environment's pair, but never a part of each."""
+        return self.typed or Endpoint.from_environment()
+
+    def _busy(self) -> dict[str, Work]:
+        return {name: work for name, work in list(self._work.items()) if not work.ended.is_set()}
+
+    def check_room(self) -> None:
+        """Refuse one more run, if enough are playing."""
+        if len(self._busy()) >= MOST_AT_ONCE:
+            raise HTTPException(429, f"{MOST_AT_ONCE} runs are playing: stop one, or wait")
+
+    def start(self, name: str, play: Callable[[Work], None]) -> None:
+        """Call `play` in the background."""
+        with self._lock:
+            if name in self._busy():
+                raise HTTPException(409, f"{quoted(name)} is playing already")
+            self.check_room()
+            work = self._work[name] = Work()
+        threading.Thread(target=_run, args=(play, work), daemon=True).start()
+
+    def stop(self, name: str) -> None:
+        """Let the calls under way finish, and begin no more."""
+        if (work := self._busy().get(name)) is None:
+            raise HTTPException(409, f"this server is not playing {quoted(name)}")
+        work.stop.set()
+
+    def status(self, name: str, *, locked: bool) -> tuple[str, str]:
+        """One of "playing", "stopping", "elsewhere" and "idle", with the latest note."""
+        if work := self._busy().get(name):
+            return "stopping" if work.stop.is_set() else "playing", work.note
+        if locked:
+            return "elsewhere", ""
+        return "idle", self._work[name].note if name in self._work else ""
+
+    def close(self, seconds: float) -> None:
+        """Stop all work, and wait a while for paid calls to reach their logs."""
+        busy = self._busy().values()
+        for work in busy:
+            work.stop.set()
+        for work in busy:
+            work.ended.wait(seconds)
+
+
+def _run(play: Callable[[Work], None], work: Work) -> None:
+    try:
+        play(work)
+    except KeyboardInterrupt:  # how a cancelled search ends
+        work.note = "it was stopped"
+    except (MotaError, OSError) as error:
+        work.note = str(error)
+    except Exception:
+        logging.getLogger(__name__).exception("a run failed")
+        work.note = "internal error: the server's terminal has the details"
+    finally:
+        work.ended.set()
