@@ -22,7 +22,7 @@ class RuleSet(StrEnum):
 AMPLE_HP = 100_000
 """The HP of a draft's hero, with which no fight is lethal."""
 
-_NAMES = ("slime", "bat", "skeleton", "goblin", "guard", "knight")
+_NAMES = ("slime", "bat", "skeleton", "goblin", "orc", "knight")
 _SPECIALS: dict[RuleSet, tuple[dict[str, Any], ...]] = {
     RuleSet.PLAIN: (),
     RuleSet.CLASSIC: classic.SPECIALS[1:],

@@ -1,0 +1,209 @@
+"""`mota tune`."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NoReturn
+
+import click
+
+from motalab.cli.exits import Exit
+from motalab.cli.games import Loader, game_options
+from motalab.cli.options import json_option, limit_options
+from motalab.cli.output import console, print_json
+from motalab.cli.report import results_option
+from motalab.cli.run_options import _settings as parse_settings
+from motalab.experiments import Experiment, RunLimits
+from motalab.experiments.settings import PRESETS, merged, read_toml, validated
+from motalab.experiments.tuning import (
+    STUDY,
+    Tuning,
+    TuningProgress,
+    TuningSettings,
+    load_tuning_settings,
+    prepare_tuning,
+    tune,
+)
+from motalab.experiments.tuning.preparing import with_budget
+from motalab.formats.text import printable
+from motalab.game import BadInputError
+from motalab.report.tuning_page import iterations_table, write_tuning_report
+from motalab.report.tuning_view import tuning_view
+from motalab.solver import Limits
+
+_COUNT = click.IntRange(min=1)
+_LIMITS = ("concurrency", "max_calls", "max_tokens", "time_limit", "memory", "threads")
+
+
+@click.command("tune")
+@click.argument("sources", nargs=-1, metavar="[SETTINGS] [GAME]...")
+@click.option("--model", "-m", metavar="MODEL", help="The player.")
+@click.option("--teacher", metavar="MODEL", help="Who rewrites the prompt.  [default: the player]")
+@click.option(
+    "--loop",
+    "loops",
+    type=click.Choice(["elitist", "pareto", "both"], case_sensitive=False),
+    help="Both start from the same seed, with the same budget.  [default: elitist]",
+)
+@click.option("--positions", metavar="FILE", help="Train on position tests, one call each.")
+@click.option(
+    "--held-out",
+    multiple=True,
+    metavar="GAME",
+    help="A floor or folder to test the best prompt on; repeat it for more.  "
+    "[default: six of suite/test, or a third of the positions' floors]",
+)
+@click.option("--held-out-positions", metavar="FILE", help="Position tests to test it on instead.")
+@click.option("--prompt", "prompt_file", metavar="FILE", help="The seed.  [default: our advice]")
+@click.option(
+    "--rewrites",
+    type=_COUNT,
+    metavar="N",
+    help="Of each loop.  [default: 5, or as many as the budget pays for]",
+)
+@click.option(
+    "--budget",
+    type=_COUNT,
+    metavar="CALLS",
+    help="What each loop may spend on its rewrites, for the player and the teacher.",
+)
+@click.option(
+    "--no-validator",
+    "validator",
+    flag_value=False,
+    default=True,
+    help="Let the prompt hold knowledge of the floor. For one GAME only, and labelled.",
+)
+@click.option(
+    "--no-losses",
+    "exact_losses",
+    flag_value=False,
+    default=True,
+    help="Keep the solver's exact losses from the teacher.",
+)
+@click.option(
+    "--set",
+    "settings",
+    multiple=True,
+    metavar="KEY=VALUE",
+    help="A setting of every episode, such as mode=commit-3 or model.temperature=0.6.",
+)
+@click.option("--preset", type=click.Choice(list(PRESETS)), help="The settings to start from.")
+@click.option("--repeats", "-n", type=_COUNT, metavar="N", help="Of each instance.  [default: 1]")
+@click.option("--seed", type=int, metavar="N", help="Of the split and the draws.  [default: 0]")
+@click.option("--name", metavar="NAME", help="The folder.  [default: made from the settings]")
+@results_option
+@click.option("--concurrency", type=int, metavar="N", help="Requests at once.  [default: 4]")
+@click.option("--max-calls", type=int, metavar="N", help="Pause after N calls in all.")
+@click.option("--max-tokens", type=int, metavar="N", help="Pause after N tokens in all.")
+@game_options
+@limit_options
+@json_option
+def command(
+    sources: tuple[str, ...], root: Path, load: Loader, limits: Limits, as_json: bool, **flags: Any
+) -> None:
+    """Have a teacher model rewrite the advice in a player's prompt, and say if that helped.
+
+    Each GAME is a training floor (default: three of suite/dev). SETTINGS is a TOML file, or the
+    folder of a tuning to resume. The same command resumes a tuning that was cut off.
+
+    \b
+    mota tune --model MODEL
+    mota tune --model MODEL --teacher BIGGER --loop both --budget 400
+    mota tune --model MODEL --positions positions.json
+    """
+    flags |= {"time_limit": limits.seconds, "memory": limits.memory, "threads": limits.threads}
+    flags |= {"game_format": load.format, "hp": load.hp, "goal": load.goal}
+    source = click.get_current_context().get_parameter_source
+    typed = {k: v for k, v in flags.items() if source(k) is not click.ParameterSource.DEFAULT}
+    spending = {name: typed.pop(name) for name in _LIMITS if name in typed}
+    if not (sources and Tuning.is_at(Path(sources[0]))):
+        _start(_settings(sources, typed).changed(limits=spending), root, as_json)
+    if sources[1:] or typed.keys() - {"budget"}:
+        raise BadInputError(sources[0], "a tuning resumes as it was: only its limits can change")
+    tuning = Tuning.open(sources[0])
+    allowed = validated(RunLimits, tuning.settings.limits.model_dump() | spending)
+    _finish(with_budget(tuning, typed["budget"]) if typed else tuning, allowed, as_json)
+
+
+def run_study(experiment: Experiment, root: Path, as_json: bool) -> NoReturn:
+    """`mota run tuning`: the thesis's study, with what the flags put into `experiment`."""
+    given = experiment.model_dump(exclude_unset=True, exclude={"players", "description"})
+    given = {name: value for name, value in given.items() if value not in (None, (), {})}
+    players = experiment.players
+    if len(players) != 1 or not players[0].startswith("llm:"):
+        raise BadInputError("tuning", "it needs one model as its player: give --model MODEL")
+    if unused := sorted(given.keys() - TuningSettings.model_fields.keys()):
+        raise BadInputError("tuning", f"it takes no {unused[0]}: see `mota tune --help`")
+    _start(STUDY.changed(model=players[0], **given), root, as_json)
+
+
+def _settings(sources: tuple[str, ...], typed: dict[str, Any]) -> TuningSettings:
+    base, first = TuningSettings(), Path(sources[0] if sources else "")
+    is_toml = first.suffix.lower() == ".toml"
+    if is_toml and not {"hero", "floors"} & read_toml(first).keys():
+        base, sources = load_tuning_settings(first), sources[1:]
+    if sources:
+        typed["games"] = sources
+    if typed.get("loops") == "both":
+        typed["loops"] = STUDY.loops
+    if "game_format" in typed:
+        typed["format"] = typed.pop("game_format")
+    typed["settings"] = merged(*map(parse_settings, typed.get("settings", ())))
+    return base.changed(**typed)
+
+
+def _start(settings: TuningSettings, root: Path, as_json: bool) -> NoReturn:
+    def warn(warning: str) -> None:
+        click.echo(f"warning: {printable(warning)}", err=True)
+
+    _finish(prepare_tuning(settings, root, warn=warn), settings.limits, as_json)
+
+
+def _finish(tuning: Tuning, limits: RunLimits, as_json: bool) -> NoReturn:
+    with _status() as show:
+        progress = tune(tuning, limits, on_progress=show)
+    if not progress.interrupted:
+        _report(tuning, as_json)
+    if progress.complete:
+        sys.exit(Exit.OK)
+    click.echo(printable(f"Stopped: {progress.stopped}"), err=True)
+    click.echo(f"The same command resumes, and so does: mota tune {tuning.folder}", err=True)
+    sys.exit(Exit.INTERRUPTED if progress.interrupted else Exit.LIMIT)
+
+
+@contextmanager
+def _status() -> Iterator[Callable[[TuningProgress], None]]:
+    """A live line on a terminal. Retries are printed in any case."""
+    from rich.text import Text
+
+    out, last = console(stderr=True), TuningProgress()
+    with out.status("") as status:
+
+        def show(now: TuningProgress) -> None:
+            nonlocal last
+            status.update(Text(f"{now.doing}; {now.calls:,} calls, {now.tokens:,} tokens"))
+            if now.retrying and now.retrying != last.retrying:
+                out.print(printable(f"retrying: {now.retrying}"), soft_wrap=True)
+            if now.interrupted and not now.stopped and not last.interrupted:
+                out.print("Finishing what is under way. Ctrl-C again drops it.")
+            last = now
+
+        yield show
+
+
+def _report(tuning: Tuning, as_json: bool) -> None:
+    view = tuning_view(tuning)
+    if as_json:
+        print_json({"folder": str(tuning.folder), **view})
+    else:
+        iterations_table(view).print(out := console())
+        for label in view["labels"]:
+            out.print(f"Labelled: {label}.")
+        for loop in view["loops"]:
+            out.print(f"{loop['name'].capitalize()} loop. {loop['conclusion']}")
+            if loop["gain"] is not None and loop["best"] != "seed":
+                click.echo(f"Its best prompt: {tuning.prompt_path(loop['name'])}")
+            out.print()
+    click.echo(f"Report: {write_tuning_report(tuning)}", err=as_json)

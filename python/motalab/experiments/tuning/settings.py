@@ -1,0 +1,127 @@
+"""A tuning as its author writes it: one typed value, from a TOML file and flags."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+from motalab.agents import ModelPreset, preset_for
+from motalab.experiments.settings import (
+    FILE_KEYS,
+    Count,
+    Names,
+    RunLimits,
+    Table,
+    merged,
+    read_toml,
+    validated,
+)
+
+LoopName = Literal["elitist", "pareto"]
+Loops = Annotated[
+    tuple[LoopName, ...],
+    BeforeValidator(lambda v: [v] if isinstance(v, str) else v),
+    Field(min_length=1),
+]
+
+USUAL_REWRITES = 5
+MOST_REWRITES = 200
+TRAINING = ("suite/dev/medium-1-001", "suite/dev/tight-1-001", "suite/dev/tight-1-002")
+HELD_OUT = (
+    *(f"suite/test/medium-2-00{number}" for number in (1, 2)),
+    *(f"suite/test/tight-2-00{number}" for number in (1, 2, 3, 4)),
+)
+
+
+class TuningSettings(BaseModel):
+    """The fields that `Experiment` has too mean the same here."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    name: str | None = None
+    description: str = ""
+    model: str = ""  # the player's id
+    teacher: str | None = None  # None: the same model
+    loops: Loops = ("elitist",)
+    games: Names = ()  # to train on
+    positions: str | None = None  # a file of position tests, to train on instead
+    held_out: Names = ()
+    held_out_positions: str | None = None
+    prompt: str | None = None  # the seed; None: our own advice
+    prompt_file: str | None = None
+    rewrites: Annotated[int, Field(ge=1, le=MOST_REWRITES)] | None = None  # of each loop
+    budget: Count | None = None  # the calls that each loop may spend on its rewrites
+    validator: bool = True
+    exact_losses: bool = True  # whether the teacher sees what the solver knows
+    trace_length: Annotated[int, Field(ge=200)] = 24_000  # characters of play in a request
+    teacher_settings: Table = {}  # over the teacher's preset
+    format: str | None = None
+    hp: Count | None = None
+    goal: str | None = None
+    repeats: Count = 1
+    seed: int = 0
+    preset: Literal["default", "thesis"] = "default"
+    settings: Table = {}
+    models: dict[str, Table] = {}
+    limits: RunLimits = RunLimits()
+
+    @model_validator(mode="after")
+    def _one_of_each(self) -> Self:
+        for one, other in (
+            ("games", "positions"),
+            ("held_out", "held_out_positions"),
+            ("prompt", "prompt_file"),
+        ):
+            if getattr(self, one) and getattr(self, other):
+                raise ValueError(f"give `{one}` or `{other}`, but not both")
+        if {"advice", "advice_file"} & self.settings.keys():
+            raise ValueError("the advice is what is tuned: give the seed as `prompt_file`")
+        if len(set(self.loops)) < len(self.loops):
+            raise ValueError("a loop is named twice")
+        return self
+
+    def changed(self, **changes: Any) -> "TuningSettings":
+        """These settings with other values, checked. Tables are merged, key by key."""
+        return validated(TuningSettings, merged(self.model_dump(exclude_unset=True), changes))
+
+    @property
+    def most_rewrites(self) -> int:
+        """With a budget and no number, the budget decides."""
+        return self.rewrites or (MOST_REWRITES if self.budget else USUAL_REWRITES)
+
+    def teacher_preset(self) -> ModelPreset:
+        """It samples at the service's own temperature: at 0, a second try repeats the first."""
+        name = (self.teacher or self.model).removeprefix("llm:")
+        usual = preset_for(name).model_dump() | {"temperature": None}
+        fields = merged(usual, self.models.get(name, {}), self.teacher_settings)
+        return validated(ModelPreset, fields, "teacher_settings")
+
+
+STUDY = TuningSettings(
+    description="Can a teacher model improve the prompt? The elitist and the Pareto loop, "
+    "at equal budgets of calls.",
+    loops=("elitist", "pareto"),
+    budget=300,
+    preset="thesis",
+)
+"""The thesis's study, which lacks only a model."""
+
+
+def load_tuning_settings(path: Path | str) -> TuningSettings:
+    """The settings in a TOML file, named after it. Its paths start from the file's folder."""
+    path = Path(path)
+    read = validated(TuningSettings, {"name": path.stem, **read_toml(path)}, str(path))
+
+    def beside(source: object) -> str:
+        return str(path.parent / Path(str(source)).expanduser())
+
+    def games(sources: tuple[str, ...]) -> list[str]:
+        return [beside(game) if Path(beside(game)).exists() else game for game in sources]
+
+    files = read.model_dump(include={"positions", "held_out_positions", "prompt_file"})
+    return read.changed(
+        games=games(read.games),
+        held_out=games(read.held_out),
+        settings={key: beside(read.settings[key]) for key in FILE_KEYS if key in read.settings},
+        **{key: beside(file) for key, file in files.items() if file},
+    )
