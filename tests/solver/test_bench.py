@@ -1,14 +1,15 @@
 import json
 import shlex
 import sys
+from pathlib import Path
 
 from click.testing import CliRunner
 from motalab.cli.main import main
 
 from tests.reference import reference
 
-SIGNATURE = 15104
-"""A commit that changes the search on purpose gives the new number, from `mota bench`."""
+SIGNATURE = Path(__file__).with_name("signature.txt")
+REPIN = "if that is meant:  mota bench --repeats 1 | tail -1 > tests/solver/signature.txt"
 
 
 def mota_bench(*arguments):
@@ -18,7 +19,7 @@ def mota_bench(*arguments):
 def test_the_signature_of_our_floors():
     result = mota_bench()
     assert result.exit_code == 0
-    assert result.stdout.splitlines()[-1] == f"signature: {SIGNATURE}"
+    assert result.stdout.splitlines()[-1] == SIGNATURE.read_text().strip(), REPIN
 
 
 def test_a_peer_is_timed_and_its_route_scored():
