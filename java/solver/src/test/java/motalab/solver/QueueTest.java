@@ -1,0 +1,34 @@
+package motalab.solver;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.util.Comparator;
+import java.util.PriorityQueue;
+import java.util.Random;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class QueueTest {
+    @ParameterizedTest
+    @ValueSource(longs = {3, Long.MAX_VALUE})
+    void everyIdComesOutOnceWithTheHighestPriorityLeft(long range) {
+        Random random = new Random(range);
+        long[] priorities = random.longs(20_000, 0, range).toArray();
+        Queue queue = new Queue(new Budget(60, 1 << 26).open());
+        PriorityQueue<Long> model = new PriorityQueue<>(Comparator.reverseOrder());
+        int added = 0;
+        while (added < priorities.length || !model.isEmpty()) {
+            if (added < priorities.length && (model.isEmpty() || random.nextInt(3) > 0)) {
+                model.add(priorities[added]);
+                queue.add(priorities[added], added++);
+            } else {
+                assertEquals(model.peek(), queue.topPriority());
+                int id = queue.pop();
+                assertEquals(model.poll(), priorities[id]);
+                priorities[id] = -1;
+            }
+        }
+        assertTrue(queue.isEmpty());
+    }
+}
