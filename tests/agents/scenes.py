@@ -1,8 +1,11 @@
 """Small games, and a scripted model to play them."""
 
-from motalab.agents import Controls, EpisodeSettings, ModelPreset, play_episode
+from motalab.agents import Controls, Decision, EpisodeSettings, ModelPreset, play_episode
+from motalab.agents.observation import render
+from motalab.agents.observation.size import MAX_TOKENS
+from motalab.agents.options import list_options
 from motalab.formats import load_game
-from motalab.game import Hero, Monster
+from motalab.game import Hero, Monster, State
 from motalab.game.tiles import shop_tile
 
 from tests.drawn import drawn
@@ -42,6 +45,12 @@ def market():
 
 def floor(name):
     return load_game(reference(f"floors/{name}.txt"))
+
+
+def observation_text(game, room=MAX_TOKENS, **settings):
+    state = State.start(game)
+    decision = Decision(state, list_options(state), EpisodeSettings(**settings), state)
+    return render(decision.observation, room)
 
 
 def model_settings(**settings):

@@ -74,6 +74,15 @@ def test_a_fault_or_a_cap_exits_3_and_the_log_resumes(play):
     assert len(server.requests) == 4
 
 
+def test_play_begins_after_a_stored_turn_and_is_judged_from_there(play):
+    play("--player human --log log", input="6\nq\n")
+    whole, rest = (play(f"--player optimal --start log@{turn} --json") for turn in (0, 2))
+    assert fields(whole, "hp", "optimum") == (0, 95, 95)
+    assert fields(rest, "gap") == (0, 0)
+    places = [[(s["x"], s["y"]) for s in fields(result, "route")[1]] for result in (whole, rest)]
+    assert set(places[0]) - set(places[1]) == {(5, 1), (5, 0)}  # the wolf, and its potion
+
+
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
@@ -82,6 +91,9 @@ def test_a_fault_or_a_cap_exits_3_and_the_log_resumes(play):
         ("--player random --without colour", "'colour' is none of"),
         ("--player random --log game.toml", "game.toml: line 1"),
         ("--player random --log log --seed 2", "seed was 0, not 2"),
+        ("--player random --start log", "write LOG@TURN"),
+        ("--player random --start log@99", "the episode has only"),
+        ("--player random --start log@0 --hp 7", "it did not begin as"),
         ("--player random --log no/folder", "no/folder"),
     ],
 )

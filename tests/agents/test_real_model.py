@@ -1,12 +1,15 @@
-"""Whole episodes against a real `llama-server`: MOTA_REAL_MODEL=1 pytest -k real_model"""
+"""Against a real `llama-server`: MOTA_REAL_MODEL=1 pytest tests/agents/test_real_model.py"""
 
+import httpx
 import pytest
 from motalab.agents import Chooser, Controls, EpisodeSettings, ModelPreset, play_episode
 from motalab.agents.events import Retry
+from motalab.agents.observation.size import tokens
 
-from tests.agents.scenes import MONSTERS
+from tests.agents.scenes import MONSTERS, observation_text
 from tests.drawn import drawn
 from tests.tiny_model import MODEL, llama_server, needs_real_model
+from tests.tower.projects import lighthouse
 
 pytestmark = needs_real_model
 
@@ -49,3 +52,10 @@ def test_a_priced_plan_is_played_to_the_end_on_one_decision(endpoint):
 def test_a_committed_plan_is_asked_for_with_memory_and_history(endpoint):
     episode = play(endpoint, max_tokens=24, mode="commit-3", plan_memory=True, history=1)
     assert "NEXT:" in episode.calls[0].message
+
+
+def test_the_estimate_of_an_observations_tokens_is_above_a_real_count(endpoint):
+    text = observation_text(lighthouse())
+    address = endpoint.url.removesuffix("/v1") + "/tokenize"
+    counted = httpx.post(address, json={"content": text}, trust_env=False).json()["tokens"]
+    assert len(counted) <= tokens(text) < 1.5 * len(counted)

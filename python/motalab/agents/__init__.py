@@ -3,7 +3,7 @@
 from motalab.agents.controls import Budget, Controls, FaultError
 from motalab.agents.decision import Choice, Decision, Player
 from motalab.agents.endpoint import Endpoint
-from motalab.agents.episode import decide, play_episode
+from motalab.agents.episode import decide, play_episode, state_after
 from motalab.agents.events import Chooser, Event, Fault, Outcome
 from motalab.agents.log import EventLog, dump_event, parse_events, read_events
 from motalab.agents.options import Option
@@ -37,4 +37,5 @@ __all__ = [
     "player_class",
     "preset_for",
     "read_events",
+    "state_after",
 ]

@@ -68,6 +68,19 @@ def decide(
     return play.finish(player_class(settings.player)())
 
 
+def state_after(game: Game | State, episode: Episode, turn: int) -> State:
+    """The state after `turn` turns of an episode of `game`; a negative one counts from the end."""
+    first, source = State.start(game), f"turn {turn} of an episode of {episode.start.game}"
+    if _identity(first)[0] != episode.start.fingerprint:
+        raise BadInputError(source, f"it did not begin as {first.game.name} does")
+    if abs(turn) > len(episode.route):
+        raise BadInputError(source, f"the episode has only {len(episode.route)} turns")
+    state = final_state(first, episode.route[:turn], fatal=True)
+    if state.ending is not None or not state.actions():
+        raise BadInputError(source, "nothing is left to play after that turn")
+    return state
+
+
 class Play:
     """An episode under way: `advance` to a decision, `answer` it, and so on."""
 

@@ -25,6 +25,7 @@ class Style(NamedTuple):
 
     horizon: float = 0.3  # the share of the hero's HP past which a fight's damage counts less
     foresight: float = 2  # how far past that it still counts at all
+    resolve: float = 1  # the weight of the fight that wins
     hp: float = 1.5  # the worth of HP on the ground
     bought_hp: float = 0.8  # and in a shop
     satiety: float = 1  # the power by which that falls as HP grows past the start's
@@ -54,7 +55,8 @@ class Atlas:
                     self.monsters[way.monster] |= 1 << cell
                 elif way.stays and way.gain and (way.cost or way.price_step):
                     self.shops[way] |= 1 << cell
-        self.doors = grid.mask(c for c, ways in self.ways.items() if ways[0].kind == Kind.DOOR)
+        ways_out = (way for ways in self.ways.values() for way in ways if way.ending == game.goal)
+        self.bosses = [board.monsters[way.monster] for way in ways_out if way.monster]
         self.fateful = grid.mask(
             cell for cell, ways in self.ways.items() if any(_is_fateful(game, w) for w in ways)
         )
@@ -68,11 +70,11 @@ def _links(game: Game, passable: int, active: int) -> dict[int, list[int]]:
     grid = game.grid
     trips = {grid.cell(passage.source): grid.cell(passage.target) for passage in game.passages}
     ground = passable & ~active
-    leads_to = {cell: [cell] for cell in bits(active)}
+    leads_to: dict[int, tuple[int, ...]] = {cell: (cell,) for cell in bits(active)}
     while ground:
         room = grid.flood(ground & -ground, ground)
         ground &= ~room
-        leads_to |= dict.fromkeys(bits(room), list(bits(grid.around(room) & active)))
+        leads_to |= dict.fromkeys(bits(room), tuple(bits(grid.around(room) & active)))
     return {
         cell: sorted(
             {
@@ -86,7 +88,7 @@ def _links(game: Game, passable: int, active: int) -> dict[int, list[int]]:
 
 
 def _is_fateful(game: Game, way: Way) -> bool:
-    """Whether its moment matters: it ends the game, walls a cell up, or sets a stat or a monster."""
+    """Whether its moment matters: it ends the game, walls a cell up, or sets stats or monsters."""
     for effect in effects(way.script):
         if isinstance(effect, Rewrite) or (isinstance(effect, Set) and effect.name in STATS):
             return True
@@ -143,7 +145,9 @@ class Outlook:
 
         def all_fights(hero: Hero) -> float:
             losses = ((felt_damage(hero, monster, bearable), count) for monster, count in left)
-            return -sum(n * far * math.exp(-loss / far) for loss, n in losses)
+            # Other fights fade with distance, but the last one is due however far off it is.
+            last = min((felt_damage(hero, m, bearable) for m in self.atlas.bosses), default=0)
+            return last * self.style.resolve - sum(n * far * math.exp(-x / far) for x, n in losses)
 
         now = all_fights(hero)
         steps = {stat: max(3, int(max(hero.atk, hero.def_) * self.style.stride)) for stat in COMBAT}
@@ -234,7 +238,10 @@ class Outlook:
             if parent >= 0:
                 branches.setdefault(parent, []).append((ratio, gain, price, loss))
             elif ratio > best_ratio:
-                best, best_ratio = Errand(Action(state.game.grid.pos(cell), way), loss, ratio), ratio
+                best, best_ratio = (
+                    Errand(Action(state.game.grid.pos(cell), way), loss, ratio),
+                    ratio,
+                )
         if best is None:
             return None
         lacking = (stat for stat, n in best.action.way.cost if state.hero.get(stat) < n)

@@ -8,12 +8,15 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from motalab.agents.errands import Outlook, Style, atlas
-from motalab.game import Action, Kind, State
+from motalab.agents.lookahead import COMBAT
+from motalab.game import Action, Kind, State, Way
 from motalab.game.grid import bits
 from motalab.game.script import Travel
 
-SPREAD = 0.6
-"""The standard deviation of the logarithm of each weight, from one style to the next."""
+VARIED = 0.35
+"""The share of the weights that change from one style to the next."""
+SPREAD = 0.8
+"""The standard deviation of the logarithm of such a change."""
 
 
 class Step(NamedTuple):
@@ -31,11 +34,13 @@ class Playout(NamedTuple):
     end: State
 
     @property
-    def rank(self) -> tuple[bool, int, int]:
-        """A win by its score; anything else by how much of the game it cleared, doors aside."""
+    def rank(self) -> tuple[int, ...]:
+        """A win by its score; anything else by the floors that it got to, and then by strength."""
         end = self.end
-        cleared = end.cleared & ~atlas(State.start(end.game).board).doors
-        return end.won, 0 if end.won else cleared.bit_count(), end.hero.hp
+        if end.won:
+            return 1, end.hero.hp
+        floors = {cell // end.game.grid.floor_size for cell in bits(end.cleared | end.area)}
+        return 0, len(floors), sum(map(end.hero.get, COMBAT)), end.hero.hp
 
 
 def free_actions(state: State) -> Iterator[tuple[Action, State]]:
@@ -66,7 +71,7 @@ def free_actions(state: State) -> Iterator[tuple[Action, State]]:
                     break
 
 
-def _is_choice(ways: tuple) -> bool:
+def _is_choice(ways: tuple[Way, ...]) -> bool:
     return any(way.kind != Kind.BOMB for way in ways[1:])
 
 
@@ -99,8 +104,10 @@ class Playouts:
         while self.states < budget and best.steps:
             fork = int(len(best.steps) * rng.random() ** 2)
             state, _, old = best.steps[fork]
-            pairs = zip(old, Style(), strict=True)
-            style = Style._make(w**0.7 * usual**0.3 * rng.lognormvariate(0, SPREAD) for w, usual in pairs)
+            style = Style._make(
+                weight * rng.lognormvariate(0, SPREAD) if rng.random() < VARIED else weight
+                for weight in old
+            )
             tried = self._play(best.steps[:fork], state, style, budget)
             best = max(best, tried, key=lambda playout: playout.rank)
         self._best = best
@@ -121,7 +128,7 @@ class Playouts:
             self.states += 1
             events = [(action, after) for action, after in _events(state) if after not in seen]
             for action, after in events:
-                if after.won and (True, 0, after.hero.hp) > best.rank:
+                if after.won and (1, after.hero.hp) > best.rank:
                     best = Playout([*steps, Step(state, action, style)], after)
             chosen = _next_action(state, style, [e for e in events if not e[1].over])
             if chosen is None:
@@ -137,7 +144,7 @@ def _events(state: State) -> Iterator[tuple[Action, State]]:
     grid, tiles = state.game.grid, atlas(state.board)
     for cell in bits(grid.around(state.area) & state.board.active & ~state.cleared):
         for way in tiles.ways[cell]:
-            if way.stays and way.script or tiles.fateful >> cell & 1:
+            if (way.stays and way.script) or tiles.fateful >> cell & 1:
                 action = Action(grid.pos(cell), way)
                 if not _is_old_stair(state, action) and not state.refusal(action):
                     after = state.apply(action)
@@ -169,7 +176,7 @@ def _next_action(state: State, style: Style, events: list[tuple[Action, State]])
     if events:
         action, after = min(events, key=urgency)
         if not errand or not errand.ratio or hp - after.hero.hp <= errand.damage:
-            return action
+            return (_strands(state, after) and outlook.purchase(urgent=True)) or action
     return errand.action if errand else None
 
 

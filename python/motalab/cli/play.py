@@ -1,5 +1,6 @@
 """`mota play`: one episode, and its gap to the optimum."""
 
+import re
 import sys
 from collections import Counter
 from pathlib import Path
@@ -19,6 +20,7 @@ from motalab.agents import (
     Outcome,
     Player,
     play_episode,
+    state_after,
 )
 from motalab.agents.events import Intervention, Turn
 from motalab.agents.observation.text import turns_words
@@ -29,7 +31,7 @@ from motalab.cli.options import json_option, limit_options
 from motalab.cli.output import console, print_json
 from motalab.experiments import Experiment
 from motalab.formats.text import printable
-from motalab.game import Game, State
+from motalab.game import BadInputError, Game, State
 from motalab.report.map_terminal import draw
 from motalab.solver import Limits, Solution, Status, Stop, solve
 from motalab.solver.jvm import warm_up
@@ -56,6 +58,7 @@ def _one_of(names: Any) -> "click.Choice[str]":
     type=click.Path(dir_okay=False, path_type=Path),
     help="Write every event to this file. An unfinished episode in it is resumed.",
 )
+@click.option("--start", metavar="LOG@TURN", help="Begin after this turn of an episode of GAME.")
 @click.option("--preset", type=_one_of(("default", "thesis")), default="default")
 @click.option("--condition", type=_one_of(Condition), help="How much the player is shown.")
 @click.option("--without", multiple=True, metavar="ANNOTATION", help="Switch one off.")
@@ -87,6 +90,7 @@ def command(
     player: str,
     seed: int,
     log: Path | None,
+    start: str | None,
     preset: str,
     max_calls: int | None,
     max_tokens: int | None,
@@ -97,7 +101,7 @@ def command(
     **flags: Any,
 ) -> None:
     """Play GAME with one player, and print the result and its gap to the optimum."""
-    game = load(game_file)
+    game = _going_on(load(game_file), start) if start else load(game_file)
     experiment = Experiment().changed(preset=preset, settings=_table(flags))
     settings = experiment.episode_settings(player, "default", game.name)
     if not no_solve:
@@ -128,6 +132,12 @@ def command(
     else:
         _print(game, episode, best)
     _leave(episode, best, log)
+
+
+def _going_on(game: Game, start: str) -> Game:
+    if not (match := re.fullmatch(r"(.+)@(-?\d{1,9})", start)):
+        raise BadInputError("--start", "write LOG@TURN, such as episode.jsonl@40")
+    return state_after(game, Episode.read(match[1]), int(match[2])).as_game()
 
 
 def _table(flags: dict[str, Any]) -> dict[str, Any]:

@@ -3,7 +3,14 @@
 from collections.abc import Callable
 from typing import Protocol
 
-from motalab.agents.observation import action_notes, route_notes, shop_notes, state_notes, story, tower_notes
+from motalab.agents.observation import (
+    action_notes,
+    route_notes,
+    shop_notes,
+    state_notes,
+    story,
+    tower_notes,
+)
 from motalab.agents.observation.view import View
 from motalab.agents.options import Option
 

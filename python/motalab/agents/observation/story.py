@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from motalab.agents.observation.view import Thing, View, gains, listing, place
-from motalab.game import STATS, Action, Kind, Look, Pos, State, Way
+from motalab.game import STATS, Action, Kind, Look, State, Way
 from motalab.game.grid import bits
 from motalab.game.script import (
     Effect,
@@ -131,7 +131,9 @@ def _effect(state: State, effect: Effect) -> str:
                 return f"unless {test}: [{no}]"
             return f"if {test}: [{yes}]" + (f" else [{no}]" if no else "")
         case Set(name, Op("+", same, int(more))) if same == name and name in STATS:
-            return f"gives {gains([(name, more)])}" if more > 0 else f"takes {listing({name: -more})}"
+            return (
+                f"gives {gains([(name, more)])}" if more > 0 else f"takes {listing({name: -more})}"
+            )
         case Set(name, value):
             return f"sets {_value(state, name)} to {_value(state, value)}"
         case Travel(pos):

@@ -91,7 +91,9 @@ def _text(observation: Observation, cut: _Cut) -> str:
         if observation.recent:
             lines.append(f"Last turns: {turns_words(state.game, observation.recent)}")
     lines += _items(observation, places=not cut.places)
-    lines += (n.words() for name, n in observation.notes.items() if not cut.notes or name in IN_BARE)
+    lines += (
+        n.words() for name, n in observation.notes.items() if not cut.notes or name in IN_BARE
+    )
     if cut.places:
         below = f", and the lines below actions 1 to {cut.below}" if cut.below else ""
         rest = ", and all annotations" if cut.notes else below

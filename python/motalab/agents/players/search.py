@@ -7,10 +7,15 @@ from motalab.agents.beam import Beam, Line, Move, is_free
 from motalab.agents.decision import Choice, Decision
 from motalab.agents.events import PlanStep
 from motalab.agents.plans import step_of
+from motalab.agents.playouts import Playouts, free_actions
 from motalab.agents.settings import LONGEST_PLAN, Assist
 from motalab.game import Action, State, replay
 
 PLANS_ON_OFFER = 3
+LONG_GAME = 250
+"""With more tiles than this a beam sees too little of a game, and playouts take its place."""
+SEARCH_EVERY = 50
+"""The steps of a playout that are played before it is searched for a better one."""
 
 
 class SearchPlayer:
@@ -21,6 +26,7 @@ class SearchPlayer:
     def __init__(self) -> None:
         self._ahead: dict[State, Action] = {}  # played without another search
         self._win: Line | None = None
+        self._playouts: Playouts | None = None
         self._caught_up = False
 
     def choose(self, decision: Decision) -> Choice:
@@ -28,6 +34,7 @@ class SearchPlayer:
         budget = decision.settings.search_states
         if not self._caught_up:
             self._caught_up = True
+            self._playouts = Playouts() if len(decision.first.remaining()) > LONG_GAME else None
             self._catch_up(decision, budget)
         return self._choose(decision.state, budget)
 
@@ -41,10 +48,14 @@ class SearchPlayer:
             state = after
 
     def _choose(self, state: State, budget: int) -> Choice:
-        if free := _free_offer(state):
+        if free := _free_errand(state) if self._playouts else _free_offer(state):
             return Choice(free, why="free")
         if state in self._ahead:
             return Choice(self._ahead.pop(state), why="as searched")
+        if self._playouts:
+            steps = self._playouts.search(state, budget).steps
+            self._ahead = {step.state: step.action for step in steps[:SEARCH_EVERY]}
+            return Choice(self._ahead.pop(state, None), why=f"{self._playouts.states} states")
         beam = Beam(state)
         line = beam.search(beam.root, budget)
         moves = self._rest_of_win(state, line.score) or line.moves
@@ -66,6 +77,10 @@ class SearchPlayer:
 
 def _free_offer(state: State) -> Action | None:
     return next((offer for offer in state.offers() if is_free(state, offer)), None)
+
+
+def _free_errand(state: State) -> Action | None:
+    return next((action for action, _ in free_actions(state)), None)
 
 
 def priced_plans(decision: Decision) -> dict[int, tuple[PlanStep, ...]]:
