@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any, Protocol, TypeVar
 
 from motalab.game import Game
@@ -66,7 +67,7 @@ def check_proof(game: Game, certificate: Certificate, fingerprint: str) -> Check
     covered: set[Profile] = set()
     moves = 0
     for number, node in enumerate(nodes):
-        for move, after in (((), node), *model.moves(node)):
+        for move, after in chain([((), node)], model.moves(node)):
             if (score := model.score(after)) > claim:
                 raise ProofRefusedError(f"{_place(number, move)} wins with {score} HP")
             if not model.is_over(after) and (profile := model.profile(after)) not in covered:

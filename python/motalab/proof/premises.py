@@ -11,8 +11,11 @@ _MOST_POINTS = 50_000
 
 def lemmas_apply(game: Game) -> bool:
     """Whether every action only spends, fights, gains and opens, as the lemmas assume."""
-    if game.passages or min(game.hero) < 0 or any(m.drain for m in game.monsters.values()):
+    if game.passages or min(game.hero) < 0 or game.hero.hp < 1:
         return False
+    for monster in game.monsters.values():
+        if monster.drain or min(monster.hp - 1, monster.atk, monster.blows, monster.fixed) < 0:
+            return False
     uniform = all(
         len({(way.stays, way.ending) for way in tile.ways}) <= 1 for tile in game.legend.values()
     )
