@@ -2,76 +2,65 @@ package motalab.solver;
 
 import java.util.Arrays;
 import java.util.SplittableRandom;
-import java.util.stream.LongStream;
 
 /**
- * Finds good routes by simulated annealing over plans. It proves nothing. A plan may borrow HP
- * and keys, at prices that rise while it is in debt and fall while it is not; only plans without
- * debt are offered. Each cooling is longer than the last, and the final one ends with the time.
+ * Finds good routes by simulated annealing over plans. It proves nothing. A plan may borrow HP, at
+ * a price that rises while it is in debt and falls while it is not; only plans without debt are
+ * offered. Each cooling is longer than the last, and the final one ends with the time.
  */
 final class Annealer {
     static double P(String name, double d) { return Double.parseDouble(System.getProperty(name, "" + d)); }
-    private static final long FIRST_COOLING = 40_000_000;
+    private static final long FIRST_COOLING = (long) (1e9 * P("len", 0.04));
     private static final double GROWTH = P("g", 3);
-    /** The share of worsening changes that is accepted, at the start and the end of a cooling. */
-    private static final double HOT = P("hot", 0.15);
-    private static final double COLD = P("cold", 0.002);
-    private static final double PRICE_STEP = P("ps", 0.02);
-    private static final double PRICE_FALL = P("pf", 0.02);
+    private static final double HOT = P("hot", 1);
+    private static final double COLD = P("cold", 0.05);
+    private static final double PRICE_STEP = P("ps", 0.01);
+    private static final double ALPHA = P("alpha", 0.01);
+    private static final int NEUTRAL = (int) P("neutral", 4);
     private static final int ADJUSTMENTS = 1000;
     private static final int DRAFTS = 8;
     static final double EPS = P("eps", 0.01);
     static final boolean DEBUG = P("debug", 0) > 0;
 
-    private final Play origin;
-    private final Play start;
-    private final int wary;
+    private final Sketch sketch;
     private final Best best;
     private final Budget budget;
     private final SplittableRandom random;
-    private final long[] offers;
     private final Decoder decoder;
     private final Mutator mutator;
-    private final double[] prices = new double[Stat.COUNT];
-    private final Plan ownBest = new Plan();
-    private long ownScore;
+    private final double scale;
+    /** What a unit of debt costs: HP, and anything else. */
+    private double hpPrice = 2;
+    private double keyPrice;
+    private Decoder.Saved fallback;
+    private double fallbackWorth;
     private int drafts;
     private double temperature;
     private long length = FIRST_COOLING;
     private long spent;
     private long leftAtStart;
     private int adjustments;
-    private int worse;
-    private int worseTaken;
-    long iterations;
+    long iterations, own, taken, broken, lost;
+    long[][] stats = new long[20][3];
 
-    Annealer(Play origin, Best best, Budget budget, long seed) {
-        this.origin = origin;
+    Annealer(Sketch sketch, Best best, Budget budget, long seed) {
+        this.sketch = sketch;
         this.best = best;
         this.budget = budget;
         random = new SplittableRandom(seed);
-        Harm harm = new Harm(origin);
-        wary = harm.minded;
-        start = new Play(origin);
-        start.collectItems(wary);
-        LongStream.Builder found = LongStream.builder();
-        for (int node = Tower.ANYWHERE; node < start.tower.size; node++) {
-            for (Way way : start.ways(node)) {
-                if (way.isPurchase()) {
-                    found.add(Entry.of(Entry.ORDER, node, way.id, 1));
-                }
-            }
+        decoder = new Decoder(sketch);
+        mutator = new Mutator(sketch, decoder, random);
+        int targets = 1;
+        for (boolean pays : sketch.pays) {
+            targets += pays ? 1 : 0;
         }
-        offers = found.build().toArray();
-        decoder = new Decoder(start);
-        mutator = new Mutator(decoder, start, offers, random);
-        temperature = Math.min(1e12, harm.most[Stat.HP]) / (double) start.tower.size;
-        Arrays.fill(prices, 10 * temperature);
-        prices[Stat.HP] = 3;
+        scale = P("scale", Math.min(1e12, sketch.harm.most[Stat.HP]) / targets);
+        if (P("runs", 0) > 0) System.err.printf("[%.0f] ", scale);
+        temperature = HOT * scale;
+        keyPrice = 10 * scale;
         leftAtStart = budget.nanosLeft();
         if (best.score() > 0) {
-            consider(Plan.of(start, best.win().steps()));
-            drafts = decoder.end.play.won() ? DRAFTS : 0;
+            consider(Plan.of(sketch.start, best.win().steps()));
         }
     }
 
@@ -82,7 +71,7 @@ final class Annealer {
             budget.check();
             boolean drafting = drafts < DRAFTS;
             if (drafting) {
-                drafts += consider(Draft.make(start, offers, random, budget)) || drafts > 0 ? 1 : 0;
+                consider(Draft.make(sketch, random, budget));
             }
             for (int i = 0; i < 32 && !drafting; i++) {
                 step();
@@ -96,62 +85,75 @@ final class Annealer {
         }
     }
 
-    /** Make a whole plan the current one, if it wins and is better. */
-    private boolean consider(Plan plan) {
-        boolean wins = decoder.play(plan, 0, plan.size, 0);
-        if (wins && (!decoder.end.play.won() || worth(decoder.trial) > worth(decoder.end))) {
-            keepIfBest();
-            decoder.adopt();
+    /** Make a whole plan the one to start from, if it wins and is the best so far. */
+    private void consider(Plan plan) {
+        decoder.load(plan);
+        if (decoder.end.play.won() && (fallback == null || worth(decoder.end) > fallbackWorth)) {
+            fallback = decoder.save();
+            fallbackWorth = worth(decoder.end);
+            offer();
         }
-        return wins;
+        if (fallback != null && ++drafts == DRAFTS) {
+            decoder.restore(fallback);
+        }
     }
 
     private void step() {
+        Change change = mutator.change;
         if (!mutator.mutate()) {
+            change.undo();
             return;
         }
         iterations++;
-        double tolerance = -temperature * Math.log(1 - random.nextDouble());
-        if (!decoder.play(mutator.copy, mutator.first, mutator.last, tolerance)) {
-            worse++;
-            return;
-        }
-        keepIfBest();
-        double loss = worth(decoder.end) - worth(decoder.trial);
+        double now = worth(decoder.end);
+        double least = now + (temperature - ALPHA * Math.min(0, decoder.end.balance())) * Math.log(1 - random.nextDouble());
+        boolean wins = decoder.play(change, this, least);
+        double worth = worth(decoder.trial);
+        if (DEBUG) { stats[mutator.kind.ordinal()][0]++; if (wins && worth > now) stats[mutator.kind.ordinal()][1]++; if (wins && worth == now) stats[mutator.kind.ordinal()][2]++; }
         // Of two equal plans the shorter is better, or idle entries would pile up.
-        if (loss <= tolerance && (loss != 0 || mutator.copy.size <= decoder.plan.size || random.nextInt(8) == 0)) {
-            decoder.adopt();
-            worseTaken += loss > 0 ? 1 : 0;
-        }
-        worse += loss > 0 ? 1 : 0;
-    }
-
-    private double worth(Trial trial) {
-        double worth = trial.play.vars[Stat.HP];
-        for (int stat = 0; stat < Stat.COUNT; stat++) {
-            worth -= prices[stat] * trial.debts[stat];
-        }
-        return worth;
-    }
-
-    private void keepIfBest() {
-        long score = decoder.trial.play.vars[Stat.HP];
-        if (score <= ownScore || decoder.trial.inDebt()) {
+        boolean idle = worth == now && random.nextInt(8) >= (change.copy.size > decoder.plan.size ? 1 : NEUTRAL);
+        if (!wins || idle || worth < least && !isRecord(decoder.trial)) {
+            change.undo();
             return;
         }
-        ownScore = score;
-        decoder.copyPlayed(ownBest);
-        if (score > best.score()) {
-            Trial logged = new Trial(origin);
-            logged.play.log = new Steps();
-            logged.play.collectItems(wary);
-            for (int i = 0; i < ownBest.size; i++) {
-                logged.perform(ownBest.entries[i]);
-            }
-            if (!logged.inDebt()) {
-                best.offer(logged.play);
-            }
+        taken++;
+        decoder.adopt();
+        if (DEBUG && worth(decoder.end) < worth) broken++;
+        if (!decoder.end.play.won() || worth(decoder.end) < least - 10 * temperature) {
+            lost++;
+            decoder.restore(fallback);
+        } else if (taken % 32 == 0) {
+            fallback = decoder.save();
         }
+        if (!decoder.end.inDebt()) own = Math.max(own, decoder.end.balance());
+        offer();
+    }
+
+    double worth(Trial trial) {
+        long keys = 0;
+        for (int stat = Stat.ATK; stat < Stat.COUNT; stat++) {
+            keys += Math.min(trial.debts[stat], 1) * 4 + trial.debts[stat] * (stat <= Stat.EXP ? 1 : 16);
+        }
+        return trial.play.vars[Stat.HP] - hpPrice * trial.debts[Stat.HP] - keyPrice * keys / 16;
+    }
+
+    private boolean isRecord(Trial trial) {
+        return trial.play.vars[Stat.HP] > best.score() && !trial.inDebt();
+    }
+
+    private void offer() {
+        if (isRecord(decoder.end)) {
+            best.offer(sketch.replay(decoder.steps()));
+        }
+    }
+
+    private void dump() {
+        Steps st = decoder.steps(); Play p = new Play(sketch.start); Trial t = new Trial(sketch.start); int last = -1, rep = 0; StringBuilder b = new StringBuilder();
+        for (int i = 0; i < st.size(); i++) { if (st.way(i) < 0) continue; Way w = p.tower.ways[st.way(i)]; if (w.isPickup() && t.play.area.cleared(st.node(i))) continue; long d = w.damage(t.play.vars); t.take(st.node(i), w, d);
+            if (w.id == last && w.isPurchase()) { rep++; continue; } if (rep > 0) b.append("x" + (rep + 1)); rep = 0; last = w.id;
+            if (w.isPurchase()) b.append(" $" + w.id); else if (w.script.length > 0 && !(w.script[0] instanceof Effect.Travel) || d > 3000) b.append(" [" + w.id + " d" + d + " " + t.balance() + "/" + t.play.vars[1] + "/" + t.play.vars[2] + "]"); else b.append(w.script.length > 0 ? "^" : "."); }
+        b.append("\n"); for (int i = 0; i < decoder.plan.size; i++) { long e = decoder.plan.entries[i]; if (!Entry.isStep(e)) b.append(" " + i + ":" + "..OLH".charAt(Entry.sort(e)) + Entry.way(e) + "=" + Entry.count(e)); }
+        System.err.println(b + " " + Arrays.toString(Arrays.copyOf(t.play.vars, 11)));
     }
 
     private void cool() {
@@ -160,21 +162,19 @@ final class Annealer {
             return;
         }
         adjustments++;
-        double target = HOT * Math.pow(COLD / HOT, progress);
-        if (worse * target > 2) {
-            temperature = Math.max(0.01, temperature * (worseTaken > worse * target ? 0.93 : 1.05));
-            worse = 0;
-            worseTaken = 0;
-        }
-        for (int stat = 0; stat < Stat.COUNT; stat++) {
-            double floor = stat == Stat.HP ? 1.05 : temperature;
-            double price = prices[stat] * (decoder.end.debts[stat] > 0 ? 1 + PRICE_STEP : 1 - PRICE_FALL);
-            prices[stat] = Math.max(floor, Math.min(1e15, price));
-        }
-        if (DEBUG && adjustments % 100 == 0 && length > 1e9) {
-            System.err.printf("len %.1f p %.2f it %d T %.1f hp %d n %d own %d debts %s prices %.1f y%.0f b%.0f p%.0f b%.0f%n", length / 1e9, progress, iterations, temperature, decoder.end.play.vars[0], decoder.plan.size, ownScore, Arrays.toString(decoder.end.debts).replace(" ",""), prices[0], prices[7], prices[8], prices[11], prices[12]);
+        temperature = scale * HOT * Math.pow(COLD / HOT, progress);
+        Trial end = decoder.end;
+        boolean borrows = end.debts[Stat.HP] > 0 && end.balance() > 0;
+        hpPrice = Math.max(P("floor", 1.2), Math.min(P("cap", 2) * Math.pow(500, Math.pow(progress, P("capp", 3))), hpPrice * (borrows ? 1 + PRICE_STEP : end.balance() > 0 ? 1 - PRICE_STEP * P("pf", 1) : 1 + PRICE_STEP * Math.signum(P("base", 2) - hpPrice))));
+        keyPrice = Math.min(1e15, keyPrice * 1.02);
+        if (DEBUG && adjustments % 200 == 0 && length > 1e9) {
+            System.err.printf("len %.1f p %.2f it %d taken %d broken %d/%d T %.1f hp %d n %d own %d debts %s price %.1f%n", length / 1e9, progress, iterations, taken, broken, lost, temperature, end.play.vars[0], decoder.plan.size, own, Arrays.toString(end.debts).replace(" ",""), hpPrice);
+            if (adjustments == 800) for (Mutator.Kind k : Mutator.Kind.values()) System.err.print(k + Arrays.toString(stats[k.ordinal()]).replace(" ", "") + (k == Mutator.Kind.SHOP ? "\n" : " "));
         }
         if (progress >= 1) {
+            if (P("runs", 0) > 0) System.err.print(own + (own == 0 ? "(" + end.balance() + "/" + end.debts[0] + (Arrays.stream(end.debts).sum() > end.debts[0] ? "k" : "") + ")" : "") + " ");
+            own = 0;
+            if (P("dump", 0) > 0) dump();
             leftAtStart = budget.nanosLeft();
             length = leftAtStart < 2 * GROWTH * length ? leftAtStart : (long) (GROWTH * length);
             spent = 0;

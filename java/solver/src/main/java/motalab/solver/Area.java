@@ -1,7 +1,5 @@
 package motalab.solver;
 
-import java.util.Arrays;
-
 /**
  * The open area of a play: the nodes that the hero can walk to and back from. It grows step by
  * step, and is worked out anew only when something closes, or a passage leads out of it.
@@ -196,6 +194,9 @@ final class Area {
             stack = new IntList();
         }
         boolean passages = tower.passages.length > 0;
+        if (reached != null && !touches(from)) {
+            reached.add(from);
+        }
         marks[from] |= TOUCHED | INSIDE;
         stack.add(from);
         while (!stack.isEmpty()) {
@@ -244,7 +245,9 @@ final class Area {
             }
             if (play.tile(at).passable()) {
                 int[] landings = RoundTrips.landings(play, marks);
-                Arrays.stream(landings).forEach(this::enter);
+                for (int landing : landings) {
+                    enter(landing);
+                }
                 leaks = exitFromArea();
                 closed |= leaks && RoundTrips.landings(play, marks).length > landings.length;
             } else {

@@ -30,6 +30,23 @@ sealed interface Effect {
         return true;
     }
 
+    /** Mark the nodes that a script changes, looks at or sends the hero to. */
+    static void name(Effect[] script, boolean[] named) {
+        for (Effect effect : script) {
+            if (effect instanceof Assign assign) {
+                assign.value().name(named);
+            } else if (effect instanceof Put put) {
+                named[put.node()] = true;
+            } else if (effect instanceof Travel travel) {
+                named[travel.node()] = true;
+            } else if (effect instanceof Branch branch) {
+                branch.condition().name(named);
+                name(branch.then(), named);
+                name(branch.otherwise(), named);
+            }
+        }
+    }
+
     /** Whether more HP before the script means the same outcome with no less HP after it. */
     static boolean favoursHp(Effect[] script) {
         return Arrays.stream(script).allMatch(effect -> {

@@ -2,12 +2,16 @@ package motalab.solver;
 
 /** An entry of a plan, packed into a long: a sort, a node, a way and a count. */
 final class Entry {
-    /** Deal with a node. The way is its place among the ways of whatever tile is there. */
+    /** Get to a node and deal with it. An event's entry gives the place of its way, from 1. */
     static final int STEP = 0;
+    /** A step that borrows the keys it lacks. Only first drafts have these. */
+    static final int CREDIT = 1;
     /** Make `count` purchases, as soon as each can be paid for. The way is an id. */
-    static final int ORDER = 1;
+    static final int ORDER = 2;
+    /** Buy until the stat that the way raises is at least `count`. */
+    static final int LEVEL = 3;
     /** From here on, spend all of a currency on this way; or save it, if `count` is 0. */
-    static final int HABIT = 2;
+    static final int HABIT = 4;
     static final long NONE = -1;
     private static final int BITS = 20;
     static final int MAX_COUNT = (1 << BITS) - 1;
@@ -18,12 +22,12 @@ final class Entry {
         return (((long) sort << BITS | node + 1) << BITS | way) << BITS | count;
     }
 
-    static long step(int node, int way) {
-        return of(STEP, node, way, 0);
-    }
-
     static int sort(long entry) {
         return (int) (entry >> 3 * BITS);
+    }
+
+    static boolean isStep(long entry) {
+        return sort(entry) <= CREDIT;
     }
 
     static int node(long entry) {

@@ -17,6 +17,16 @@ sealed interface Expr {
         };
     }
 
+    /** Mark the nodes that it looks at. */
+    default void name(boolean[] named) {
+        if (this instanceof Holds holds) {
+            named[holds.node()] = true;
+        } else if (this instanceof Operation op) {
+            op.left().name(named);
+            op.right().name(named);
+        }
+    }
+
     /** Whether a higher value of the variable can never lower this one. */
     default boolean risesWith(int variable) {
         if (!reads(variable) || this instanceof Variable) {

@@ -51,6 +51,11 @@ final class Monster {
         return slot < 0 ? numbers[which] : vars[slot + which];
     }
 
+    /** The ATK that a hero needs to hurt it at all. */
+    long leastAtk(long[] vars) {
+        return (mimic ? vars[Stat.DEF] : number(ARMOUR, vars)) + 1;
+    }
+
     /** The HP that the fight costs a hero with these variables, lethal or not. */
     long damage(long[] vars) {
         long atk = vars[Stat.ATK];

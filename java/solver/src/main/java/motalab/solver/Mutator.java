@@ -1,85 +1,83 @@
 package motalab.solver;
 
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 
-/** Makes small random changes to a copy of a decoder's plan. */
+/** Draws small random changes to a decoder's plan. */
 final class Mutator {
-    /** The longest way that is added to reach something new. */
-    private static final int MAX_PATH = 6;
+    enum Kind { SHIFT, BLOCK, SWAP, DELAY, DROP, ADD, REPLACE, HASTEN, REROUTE, WAY, SHOP }
 
-    final Plan copy = new Plan();
-    /** The copy differs from the plan only from `first` to `last`, if they are equally long. */
-    int first;
-    int last;
+    /** How often each kind is drawn. */
+    private static final int[] WEIGHTS = java.util.Arrays.stream(System.getProperty("w", "20,8,5,10,6,10,6,3,14,6,12").split(",")).mapToInt(Integer::parseInt).toArray();
+
+    /** One change in this many is made where the plan borrows HP. */
+    private static final int FOCUS = (int) Annealer.P("focus", 4);
+
+    final Change change;
+    Kind kind;
+    private final Sketch sketch;
     private final Decoder decoder;
     private final Plan plan;
-    private final Play start;
-    private final long[] offers;
+    private final Plan copy;
+    private final Timeline timeline;
+    private final Detours detours;
+    private final Shopper shopper;
     private final SplittableRandom random;
-    private final int[] path = new int[4 * MAX_PATH];
-    /** The nodes that a plan can deal with, and those of them that offer a choice. */
+    private final Kind[] kinds;
     private final int[] targets;
+    private final int[] forks;
 
-    Mutator(Decoder decoder, Play start, long[] offers, SplittableRandom random) {
+    Mutator(Sketch sketch, Decoder decoder, SplittableRandom random) {
+        this.sketch = sketch;
         this.decoder = decoder;
-        this.start = start;
-        this.offers = offers;
         this.random = random;
         plan = decoder.plan;
-        IntList found = new IntList();
-        Harm harm = new Harm(start);
-        for (int node = 0; node < start.tower.size; node++) {
-            boolean usable = start.tower.tileSlots[node] >= 0;
-            for (Way way : start.ways(node)) {
-                usable |= !way.isPurchase() && (way.affordable(harm.most) || !start.tower.isPlain());
-            }
-            if (usable && !start.isAutomatic(node)) {
-                found.add(node);
-            }
-        }
-        targets = found.toArray();
+        timeline = decoder.timeline;
+        change = new Change(decoder.walker);
+        copy = change.copy;
+        detours = new Detours(sketch, decoder, change, random);
+        shopper = new Shopper(sketch, decoder, change, random);
+        targets = IntStream.range(0, sketch.pays.length).filter(node -> sketch.pays[node]).toArray();
+        forks = IntStream.range(0, sketch.pays.length).filter(node -> sketch.start.tower.neighbours[node].length > 0
+            && java.util.Arrays.stream(sketch.start.ways(node)).filter(way -> !way.isPurchase()
+                && way.affordable(sketch.harm.most)).count() > 1).toArray();
+        kinds = IntStream.range(0, WEIGHTS.length).flatMap(i -> IntStream.generate(() -> i).limit(WEIGHTS[i]))
+            .mapToObj(i -> Kind.values()[i]).filter(each -> (each != Kind.SHOP || sketch.offers.length > 0)
+                && (each != Kind.WAY || forks.length > 0)).toArray(Kind[]::new);
     }
 
-    /** Returns false if the change that was drawn does not apply. */
+    /** Returns false if the change that was drawn does not apply. Either way it must be undone or adopted. */
     boolean mutate() {
-        copy.copyFrom(plan);
-        first = plan.size;
-        last = 0;
-        int roll = random.nextInt(offers.length == 0 ? 85 : 100);
-        if (plan.size == 0 || roll < 12) {
-            return insert(-1);
+        change.begin(plan);
+        if (plan.size == 0) {
+            return add(-1) || sketch.offers.length > 0 && shop(0);
         }
-        int at = random.nextInt(plan.size);
-        if (roll < 20) {
-            return remove(at);
-        }
-        if (roll < 30) {
-            return remove(at) && insert(random.nextBoolean() ? first : -1);
-        }
-        if (roll < 50) {
-            return shift(at, 1 + (random.nextBoolean() ? 0 : random.nextInt(4)));
-        }
-        if (roll < 68) {
-            return pull(at);
-        }
-        if (roll < 76) {
-            return swap(at, near(at));
-        }
-        if (roll < 85) {
-            return changeWay(at) && (random.nextBoolean() || changeWay(unusualWay()));
-        }
-        return shop(at);
-    }
-
-    private void touch(int at) {
-        first = Math.min(first, at);
-        last = Math.max(last, at);
+        int borrows = random.nextInt(FOCUS) == 0 ? decoder.debtAt(random) : -1;
+        int at = borrows < 0 ? random.nextInt(plan.size) : borrows;
+        kind = kinds[random.nextInt(kinds.length)];
+        return switch (kind) {
+            case SHIFT -> shift(at, 1);
+            case BLOCK -> shift(at, 1 + distance(8));
+            case SWAP -> swap(at, near(at));
+            case DELAY -> ban(at, Math.min(plan.size - 1, at + distance(plan.size)));
+            case DROP -> drop(at);
+            case ADD -> add(-1);
+            case REPLACE -> ban(at, Walker.NEVER) && add(random.nextBoolean() ? at : -1);
+            case HASTEN -> hasten(obstacleOf(at), at);
+            case REROUTE -> detours.reroute(at) && compensate();
+            case WAY -> changeWay();
+            default -> borrows >= 0 && shopper.sellsHp() ? heal(at) : shop(at);
+        };
     }
 
     /** A distance of up to `most`, as likely to be short as to be long on a log scale. */
-    private int distance(int most) {
+    static int distance(SplittableRandom random, int most) {
         int bits = random.nextInt(33 - Integer.numberOfLeadingZeros(most));
         return 1 + random.nextInt(Math.min(most, 2 << bits));
+    }
+
+    private int distance(int most) {
+        return distance(random, most);
     }
 
     private int near(int at) {
@@ -87,13 +85,12 @@ final class Mutator {
         return Math.max(0, Math.min(plan.size - 1, other));
     }
 
-    private int reachedBy(long entry) {
-        return Entry.sort(entry) != Entry.STEP || Entry.node(entry) < 0 ? -1 : decoder.reachedBy[Entry.node(entry)];
-    }
-
     private boolean shift(int at, int wanted) {
         int length = Math.min(wanted, plan.size - at);
-        int to = Math.min(Math.max(near(at), reachedBy(plan.entries[at]) + 1), plan.size - length);
+        int to = Math.min(near(at), plan.size - length - (sketch.start.tower.playOn ? 0 : 1));
+        if (to < 0 || to == at) {
+            return false;
+        }
         for (int i = 0; i < length; i++) {
             if (to < at) {
                 copy.move(at + i, to + i);
@@ -101,150 +98,160 @@ final class Mutator {
                 copy.move(at, to + length - 1);
             }
         }
-        touch(Math.min(at, to));
-        touch(Math.max(at, to) + length - 1);
-        return to != at;
-    }
-
-    /** Bring an entry forward, with the entries that open the way to it. */
-    private boolean pull(int at) {
-        int to = Math.max(0, at - distance(plan.size));
-        int moved = 0;
-        for (int from = at; from >= to; from = Math.min(from - 1, reachedBy(plan.entries[from]))) {
-            copy.move(from + moved++, to);
-        }
-        touch(to);
-        touch(at);
-        return moved <= at - to;
+        change.touch(Math.min(at, to));
+        change.touch(Math.max(at, to) + length - 1);
+        return true;
     }
 
     private boolean swap(int one, int other) {
         copy.entries[one] = plan.entries[other];
         copy.entries[other] = plan.entries[one];
-        touch(one);
-        touch(other);
+        change.touch(one);
+        change.touch(other);
         return one != other;
     }
 
-    /** Drop an entry, and perhaps some of those that open the way to it. */
-    private boolean remove(int at) {
-        int from = at;
-        do {
-            copy.remove(from);
-            touch(from);
-            from = Math.min(from - 1, reachedBy(plan.entries[from]));
-        } while (from >= 0 && random.nextInt(3) == 0);
+    /** One of the obstacles that an entry deals with, or -1. */
+    private int obstacleOf(int at) {
+        int[] parent = decoder.walker.parent;
+        int node = Entry.node(plan.entries[at]);
+        if (node >= 0 && timeline.takenAt[node] != at) {
+            node = parent[node];
+        }
+        while (node >= 0 && parent[node] >= 0 && timeline.takenAt[parent[node]] == at && random.nextInt(3) == 0) {
+            node = parent[node];
+        }
+        return node >= 0 && timeline.takenAt[node] == at ? node : -1;
+    }
+
+    /** Put an obstacle off until after an entry, and with it all that lies behind it. */
+    private boolean ban(int at, int until) {
+        change.banned = obstacleOf(at);
+        change.bannedUntil = until == plan.size - 1 && !sketch.start.tower.playOn ? until - 1 : until;
+        change.touch(at);
+        change.touch(until);
+        return change.banned >= 0 && change.bannedUntil > at;
+    }
+
+    private boolean drop(int at) {
+        if (random.nextBoolean() && ban(at, Walker.NEVER)) {
+            return true;
+        }
+        change.banned = -1;
+        change.touch(at);
+        copy.remove(at);
         return true;
     }
 
-    /** Add a node that the plan leaves alone, with a random way to it, at about `where`. */
-    private boolean insert(int where) {
-        int node = -1;
-        for (int tries = 0; tries < 8 && targets.length > 0 && node < 0; tries++) {
-            node = targets[random.nextInt(targets.length)];
-            node = decoder.end.play.ways(node).length == 0 ? -1 : node;
+    /** Deal with an obstacle that pays before it is in the way. */
+    private boolean hasten(int node, int at) {
+        if (node < 0 || !sketch.pays[node]) {
+            return false;
         }
-        int length = 0;
-        for (int steps = 0; node >= 0 && steps < path.length; steps++) {
-            if (decoder.end.play.ways(node).length > 0 && !start.isAutomatic(node)) {
-                path[length++] = node;
+        int to = Math.max(timeline.reachedAt[node] + 1, at - distance(plan.size));
+        change.touch(to);
+        change.touch(at);
+        copy.insert(Math.min(to, at), Entry.of(Entry.STEP, node, 0, 0));
+        return to < at;
+    }
+
+    /** Add a target that the plan leaves alone, at about `where` unless that is -1. */
+    private boolean add(int where) {
+        int node = -1;
+        for (int tries = 0; tries < 16 && targets.length > 0 && node < 0; tries++) {
+            node = targets[random.nextInt(targets.length)];
+            node = decoder.end.play.ways(node).length == 0 || leadsNowhereNew(node) ? -1 : node;
+        }
+        if (node < 0) {
+            return false;
+        }
+        detours.spent = -1;
+        int entrance = timeline.reachedAt[node] == Walker.NEVER ? detours.open(node) : node;
+        if (entrance < 0) {
+            return false;
+        }
+        Way[] ways = decoder.end.play.ways(node);
+        int way = ways[0].stays || ways[0].script.length > 0 ? 1 + random.nextInt(ways.length) : 0;
+        detours.chooseWay(node);
+        int at = placeAfter(timeline.reachedAt[entrance], where);
+        change.touch(at);
+        if (!detours.leadsBack(node) || change.banned < 0 && !compensate()) {
+            return false;
+        }
+        copy.insert(at, Entry.of(Entry.STEP, node, way, 0));
+        return true;
+    }
+
+    private boolean leadsNowhereNew(int node) {
+        for (int i : sketch.start.tower.passagesOfNode[node]) {
+            Tower.Passage passage = sketch.start.tower.passages[i];
+            if (passage.source() == node && timeline.reachedAt[passage.target()] != Walker.NEVER) {
+                return true;
             }
-            if (decoder.reachedBy[node] != Decoder.NEVER) {
-                return length <= MAX_PATH && insertPath(length, decoder.reachedBy[node] + 1, where);
-            }
-            node = towardsReach(node);
         }
         return false;
     }
 
-    private int towardsReach(int node) {
-        int[] around = start.tower.neighbours[node];
-        int offset = around.length == 0 ? 0 : random.nextInt(around.length);
-        for (int i = 0; i < around.length; i++) {
-            int next = around[(offset + i) % around.length];
-            if (decoder.reachedBy[next] != Decoder.NEVER || i == around.length - 1) {
-                return next;
-            }
+    private int placeAfter(int earliest, int where) {
+        int latest = sketch.start.tower.playOn ? plan.size : Math.max(0, plan.size - 1);
+        int low = Math.min(earliest + 1, latest);
+        if (where >= 0) {
+            return Math.max(low, Math.min(where, latest));
         }
-        return -1;
-    }
-
-    private boolean insertPath(int length, int earliest, int where) {
-        int latest = start.tower.playOn ? copy.size : Math.max(0, copy.size - 1);
-        int low = Math.min(earliest, latest);
-        int at = where >= 0 ? Math.max(low, Math.min(where, latest)) : switch (random.nextInt(4)) {
+        return switch (random.nextInt(4)) {
             case 0 -> latest + 1 - distance(latest - low + 1);
             case 1 -> low - 1 + distance(latest - low + 1);
             default -> low + random.nextInt(latest - low + 1);
         };
-        for (int i = 0; i < length; i++) {
-            Way[] ways = decoder.end.play.ways(path[i]);
-            boolean plain = ways[0].monster != null && random.nextInt(8) > 0;
-            int place = plain ? 0 : random.nextInt(ways.length);
-            if (ways[place].isPurchase()) {
-                return false;
-            }
-            copy.insert(at, Entry.step(path[i], place));
-        }
-        touch(at);
-        last = plan.size;
-        return length > 0;
     }
 
-    private boolean changeWay(int at) {
-        long entry = at < 0 ? Entry.NONE : copy.entries[at];
-        int ways = Entry.sort(entry) == Entry.STEP ? start.ways(Entry.node(entry)).length : 0;
-        if (ways < 2) {
+    /** If the change spends a currency that the plan has none left of, mostly free some elsewhere. */
+    private boolean compensate() {
+        int stat = detours.spent;
+        return stat < 0 || random.nextInt(4) < (decoder.end.play.vars[stat] > 0 ? 3 : 1) || detours.release(stat);
+    }
+
+    private boolean changeWay() {
+        int node = forks[random.nextInt(forks.length)];
+        int at = timeline.takenAt[node];
+        if (at == Walker.NEVER || !detours.changeWay(node)) {
             return false;
         }
-        copy.entries[at] = Entry.step(Entry.node(entry), (Entry.way(entry) + 1 + random.nextInt(ways - 1)) % ways);
-        touch(at);
-        return true;
+        long entry = plan.entries[at];
+        if (Entry.isStep(entry) && Entry.node(entry) == node) {
+            copy.entries[at] = Entry.of(Entry.sort(entry), node, 0, 0);
+        }
+        int other = forks[random.nextInt(forks.length)];
+        boolean pair = detours.spent < 0 && random.nextInt(3) == 0 && timeline.takenAt[other] != Walker.NEVER;
+        return pair ? detours.changeWay(other) : compensate();
     }
 
-    /** A random step that takes another way than its tile's first, such as a bomb; or -1. */
-    private int unusualWay() {
-        int found = -1;
-        for (int i = 0, seen = 0; i < plan.size; i++) {
-            long entry = plan.entries[i];
-            if (Entry.sort(entry) == Entry.STEP && Entry.way(entry) > 0 && random.nextInt(++seen) == 0) {
-                found = i;
-            }
-        }
-        return found;
+    private boolean heal(int at) {
+        int to = Math.max(0, at + 1 - distance(32));
+        long order = shopper.hpOrder();
+        copy.insert(to, order);
+        change.touch(to);
+        return Entry.node(order) < 0 || timeline.reachedAt[Entry.node(order)] < to;
     }
 
     /** Add, drop, move or alter an entry about purchases. */
     private boolean shop(int at) {
-        int found = -1;
-        for (int i = 0, seen = 0; i < plan.size; i++) {
-            if (Entry.sort(plan.entries[i]) != Entry.STEP && random.nextInt(++seen) == 0) {
-                found = i;
-            }
-        }
-        long offer = offers[random.nextInt(offers.length)];
+        int found = shopper.find();
         int roll = random.nextInt(10);
         if (found < 0 || roll < 3) {
-            int count = roll == 0 ? distance(8) : random.nextInt(5) == 0 ? 0 : 1;
-            copy.insert(at, Entry.of(roll == 0 ? Entry.ORDER : Entry.HABIT, Entry.node(offer), Entry.way(offer), count));
-            touch(at);
+            long offer = shopper.anyOffer();
+            int shop = Entry.node(offer);
+            int reached = shop < 0 ? -1 : timeline.reachedAt[shop];
+            int to = reached == Walker.NEVER ? at : placeAfter(reached, -1);
+            copy.insert(to, shopper.entryFor(offer, to));
+            change.touch(to);
+            return reached != Walker.NEVER || detours.open(shop) >= 0 && detours.leadsBack(shop);
+        }
+        change.touch(found);
+        if (roll < 5) {
+            copy.remove(found);
             return true;
         }
-        long entry = plan.entries[found];
-        if (roll < 6) {
-            return roll == 3 ? shift(found, 1) : remove(found);
-        }
-        if (roll < 8) {
-            return shift(found, 1);
-        }
-        int count = Entry.count(entry);
-        if (roll == 8 && Entry.sort(entry) == Entry.ORDER) {
-            count += (random.nextBoolean() ? 1 : -1) * distance(count);
-            offer = entry;
-        }
-        copy.entries[found] = Entry.of(Entry.sort(entry), Entry.node(offer), Entry.way(offer),
-            Math.max(1, Math.min(Entry.MAX_COUNT, count)));
-        touch(found);
-        return true;
+        return roll < 7 ? shift(found, 1) : roll < 9 ? shopper.resize(found) : shopper.replace(found);
     }
 }

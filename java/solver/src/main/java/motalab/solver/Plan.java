@@ -24,6 +24,12 @@ final class Plan {
         entries[size++] = entry;
     }
 
+    void append(Plan other, int from, int to) {
+        reserve(size + to - from);
+        System.arraycopy(other.entries, from, entries, size, to - from);
+        size += to - from;
+    }
+
     void insert(int at, long entry) {
         reserve(size + 1);
         System.arraycopy(entries, at, entries, at + 1, size++ - at);
@@ -44,22 +50,22 @@ final class Plan {
         entries[to] = entry;
     }
 
-    /** The plan of a route that was played from `start`. */
+    /** The plan of a route that was played from `start`. It leaves out what cannot be found there. */
     static Plan of(Play start, int[] route) {
         Plan plan = new Plan();
         Play play = new Play(start);
         for (int i = 0; i < route.length; i += 2) {
             int node = route[i];
             Way way = play.tower.ways[route[i + 1]];
-            int place = Arrays.asList(play.ways(node)).indexOf(way);
+            int place = play.inReach(node) ? Arrays.asList(play.ways(node)).indexOf(way) : -1;
             if (place < 0) {
-                continue;  // an item that has been picked up on the way
+                continue;  // an item that has been picked up on the way, or a step that cannot help
             }
             play.take(node, way);
             long order = Entry.of(Entry.ORDER, node, way.id, 0);
             long last = plan.size == 0 ? Entry.NONE : plan.entries[plan.size - 1];
             if (!way.isPurchase()) {
-                plan.add(Entry.step(node, place));
+                plan.add(Entry.of(Entry.STEP, node, place + 1, 0));
             } else if (last > order && last < order + Entry.MAX_COUNT) {
                 plan.entries[plan.size - 1]++;
             } else {

@@ -13,6 +13,8 @@ final class Play {
     int landing;
     /** Receives every step, pick-ups too, unless it is null. */
     Steps log;
+    /** The node of the item that was picked up last. */
+    int picked;
     /** The tiles that are picked up as soon as they are in reach. */
     private boolean[] automatic;
 
@@ -124,6 +126,7 @@ final class Play {
     void pickUp(int node) {
         record(node, tile(node).ways()[0]);
         area.clear(node);
+        picked = node;
     }
 
     private void record(int node, Way way) {

@@ -7,9 +7,13 @@ final class RoundTrips {
     /** The stretch of open ground that each node belongs to, from 1; 0 if not looked at. */
     private final int[] stretch;
     private final IntList stack = new IntList();
+    /** Pairs of a stretch, and the node on which a passage from it lands. */
+    private final IntList trips = new IntList();
+    private final byte[] marks;
     private int stretches;
 
-    private RoundTrips(Play play) {
+    private RoundTrips(Play play, byte[] marks) {
+        this.marks = marks;
         this.play = play;
         tower = play.tower;
         stretch = new int[tower.size];
@@ -18,23 +22,14 @@ final class RoundTrips {
     /** The hero's node, and the target of every passage that is part of a round trip from it. */
     static int[] landings(Play play, byte[] marks) {
         return play.tower.passages.length == 0
-            ? new int[] {play.area.at} : new RoundTrips(play).search(marks);
+            ? new int[] {play.area.at} : new RoundTrips(play, marks).search();
     }
 
-    private int[] search(byte[] marks) {
+    private int[] search() {
         // Forwards: flood each landing that can be reached, and list the trips between stretches.
         flood(play.area.at);
-        IntList trips = new IntList();
-        int known = 0;
-        while (known < stretches) {
-            known = stretches;
-            trips.clear();
-            for (int i = 0; i < tower.passages.length; i++) {
-                Tower.Passage passage = tower.passages[i];
-                if (marks[tower.size + i] != 0 && play.tile(passage.target()).passable()) {
-                    addTrips(passage, trips);
-                }
-            }
+        for (int i = 1; i < trips.size(); i += 2) {
+            flood(trips.get(i));
         }
         // Backwards: keep the stretches from which trips lead to the hero's.
         boolean[] returns = new boolean[stretches + 1];
@@ -59,13 +54,12 @@ final class RoundTrips {
         return landings.toArray();
     }
 
-    private void addTrips(Tower.Passage passage, IntList trips) {
-        int[] sides = tower.neighbours[passage.source()];
-        for (int i = -1; i < sides.length; i++) {
-            int origin = stretch[i < 0 ? passage.source() : sides[i]];
-            if (origin != 0) {
-                flood(passage.target());
-                trips.add(origin);
+    /** List the trips that start on or beside a node of the latest stretch. */
+    private void addTrips(int node) {
+        for (int i : tower.passagesOfNode[node]) {
+            Tower.Passage passage = tower.passages[i];
+            if (passage.source() == node && marks[tower.size + i] != 0 && play.tile(passage.target()).passable()) {
+                trips.add(stretches);
                 trips.add(passage.target());
             }
         }
@@ -77,11 +71,15 @@ final class RoundTrips {
         }
         stretch[from] = ++stretches;
         stack.add(from);
+        addTrips(from);
         while (!stack.isEmpty()) {
             for (int next : tower.neighbours[stack.pop()]) {
-                if (stretch[next] == 0 && play.tile(next).passable()) {
-                    stretch[next] = stretches;
-                    stack.add(next);
+                if (stretch[next] == 0) {
+                    addTrips(next);
+                    if (play.tile(next).passable()) {
+                        stretch[next] = stretches;
+                        stack.add(next);
+                    }
                 }
             }
         }

@@ -89,7 +89,7 @@ final class Solver {
                 release(prover, System.nanoTime() - began);
             } else if (job.uses(Technique.ANNEALING)) {
                 long before = best.score();
-                annealer = annealer == null ? new Annealer(start, best, job.budget, thread + (long) Annealer.P("seed", 0)) : annealer;
+                annealer = annealer == null ? new Annealer(new Sketch(start), best, job.budget, thread + (long) Annealer.P("seed", 0)) : annealer;
                 annealer.advance(ANNEALING_TURN);
                 annealed(System.nanoTime() - began, best.score() > before);
             } else {

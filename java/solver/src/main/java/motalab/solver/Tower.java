@@ -59,6 +59,23 @@ public final class Tower {
         Arrays.setAll(passagesOfNode, node -> passagesOf(~node));
     }
 
+    /** The same game on another graph, whose nodes keep their numbers. */
+    Tower(Tower other, Tile[] tiles, int[] tileIds, int[][] neighbours) {
+        playOn = other.playOn;
+        eventVars = other.eventVars;
+        monsters = other.monsters;
+        ways = other.ways;
+        anywhere = other.anywhere;
+        size = other.size;
+        tileSlots = other.tileSlots;
+        passages = other.passages;
+        passagesOfVariable = other.passagesOfVariable;
+        passagesOfNode = other.passagesOfNode;
+        this.tiles = tiles;
+        this.tileIds = tileIds;
+        this.neighbours = neighbours;
+    }
+
     private Way[] readWays(Input in) {
         int[] ids = in.nextInts();
         Way[] found = new Way[ids.length];

@@ -37,6 +37,22 @@ final class Way {
         script = Effect.readScript(in);
     }
 
+    /** A pick-up that stands for all the items of a room. It is none of the tower's ways. */
+    Way(Delta items) {
+        id = -1;
+        needs = null;
+        costStats = new int[0];
+        costs = new long[0];
+        priceStep = 0;
+        monster = null;
+        gainStats = items.stats;
+        gains = items.amounts;
+        doubles = false;
+        stays = false;
+        ending = NO_ENDING;
+        script = new Effect[0];
+    }
+
     /** The i-th cost for a hero with these variables. */
     long cost(int i, long[] vars) {
         return priceStep == 0 || costStats[i] != Stat.GOLD
@@ -46,6 +62,16 @@ final class Way {
     /** The i-th gain for a hero with these variables. */
     long gain(int i, long[] vars) {
         return doubles ? Stat.times(gains[i], 1L << Math.min(61, vars[Stat.TOKENS])) : gains[i];
+    }
+
+    /** What it adds to one stat, loot aside. */
+    long gainOf(int stat, long[] vars) {
+        for (int i = 0; i < gains.length; i++) {
+            if (gainStats[i] == stat) {
+                return gain(i, vars);
+            }
+        }
+        return 0;
     }
 
     long damage(long[] vars) {
@@ -75,6 +101,20 @@ final class Way {
         }
         if (priceStep != 0) {
             vars[Stat.PURCHASES]++;
+        }
+    }
+
+    /** How many of an affordable purchase, up to `most`, can be made as one, at one price. */
+    int repeats(long[] vars, int most) {
+        boolean fixed = priceStep == 0 && !doubles && costs.length == 1 && costs[0] > 0 && isPurchase();
+        return fixed && needs == null ? (int) Math.min(most, vars[costStats[0]] / costs[0]) : 1;
+    }
+
+    /** Make as many purchases as `repeats` allows. */
+    void trade(long[] vars, int times) {
+        vars[costStats[0]] -= times * costs[0];
+        for (int i = 0; i < gains.length; i++) {
+            vars[gainStats[i]] = Stat.checked(vars[gainStats[i]] + Stat.times(times, gains[i]));
         }
     }
 
