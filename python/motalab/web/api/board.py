@@ -39,10 +39,15 @@ class Line(Form):
         return played, [start, *(move.after for move in played)]
 
 
-class View(Line):
+class Place(Line):
     """A place on a line."""
 
     at: Annotated[int, Field(ge=0)] | None = None  # None: its end
+
+
+class View(Place):
+    """What the board shows."""
+
     floor: int | None = None  # None: where play goes on
     pickups: bool = False  # first add the items that are never better left lying
 
@@ -116,22 +121,34 @@ def _outcome(state: State, can_act: bool) -> Json | None:
 
 def _monsters(state: State, floor: int) -> Json:
     rows = facts.monster_rows(state, facts.tiles_shown(state, [floor]))
+    tables = {key: dict(zip(facts.MONSTER_COLUMNS, rows[key], strict=True)) for key in rows}
+    # The damage comes first, where a narrow screen still shows it.
+    columns = [
+        column
+        for column in dict.fromkeys(("Monster", "Damage", *facts.MONSTER_COLUMNS))
+        if column != "Gold" or any(cells[column] != "0" for cells in tables.values())
+    ]
     return {
-        "columns": facts.MONSTER_COLUMNS,
-        "rows": [{"icon": tile_svg(state, key), "cells": cells} for key, cells in rows.items()],
+        "columns": columns,
+        "rows": [
+            {"icon": tile_svg(state, key), "cells": [cells[column] for column in columns]}
+            for key, cells in tables.items()
+        ],
     }
 
 
 @router.post("/solve")
-def start_solve(lab: TheLab, form: Line) -> Json:
-    """Search for the best route from the line's end."""
-    state = form.played(lab)[1][-1]
+def start_solve(lab: TheLab, form: Place) -> Json:
+    """Search for the best route from a place. If the line ahead wins, the answer is no worse."""
+    played, states = form.played(lab)
+    at = len(played) if form.at is None else min(form.at, len(played))
+    state, known = states[at], moves.route_of(played[at:]) if states[-1].won else ()
 
     def work(search: Search) -> None:
         def tell(found: Solution) -> None:
             search.tell(**found.as_dict() | {"route": moves.tokens(state, found.route)})
 
-        tell(solve(state, search.limits, on_progress=tell, cancel=search.cancel))
+        tell(solve(state, search.limits, improve=known, on_progress=tell, cancel=search.cancel))
 
     return lab.searches.start(work)
 

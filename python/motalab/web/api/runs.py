@@ -71,6 +71,7 @@ def one(lab: TheLab, name: str) -> Json:
     tables = exports.tables(evidence)[:_MOST_TABLES] if results else []
     return heading | {
         "tuning": tuning_of(lab.results, name),
+        "uses_model": any(c.settings.uses_model for c in run.manifest.configurations),
         "overview": overview(evidence) if results else [],
         "tables": [
             asdict(table)

@@ -41,7 +41,8 @@ export function gamePicker(shelves, name, chosen) {
 /** The model service. `save()` sends what has been typed, and clears the key's field. */
 export async function endpointCard(signal) {
   const url = h("input", { type: "url", placeholder: "http://localhost:8080/v1", autocomplete: "off" });
-  const key = h("input", { type: "password", placeholder: "if it needs one", autocomplete: "new-password" });
+  // Masked by its style: a browser would offer to store what is typed into a password field.
+  const key = h("input.secret", { placeholder: "if it needs one", autocomplete: "off", autocapitalize: "off", spellcheck: "false" });
   const now = h("div.row.spread");
 
   function show({ typed, url, has_key: hasKey }) {
@@ -60,7 +61,7 @@ export async function endpointCard(signal) {
 
   show(await get("/endpoint", signal));
   const element = card("Model service", now,
-    h("div.fields", field("Address", url), field("API key", key)),
+    h("div.fields.wide", field("Address", url), field("API key", key)),
     h("small", "A typed key stays in the server’s memory. The environment’s key is never sent to a typed address."));
   return { element, save };
 }

@@ -27,7 +27,7 @@ export class MapView {
     this.picture = picture;
     const { svg, hero, floor, floors, size } = picture;
     update(this.frame, svg, () => drawing(svg));
-    this.#ground.parentNode.append(fill(this.#marks));
+    this.#ground.parentNode.insertBefore(fill(this.#marks), this.frame.querySelector(".mota-step"));
     this.element.style.setProperty("--shape", size[0] / size[1]);
     this.element.style.setProperty("--columns", size[0]);
     const stats = Object.entries(hero);
@@ -63,13 +63,12 @@ export class MapView {
     return x >= 0 && y >= 0 && x < columns && y < rows ? [this.picture.floor, x, y] : null;
   }
 
-  /** Outline cells. Each mark has a `pos`, a `style` and perhaps a short `label`. */
+  /** Outline cells. Each mark has a `pos` and a `style`. */
   mark(marks) {
     const side = this.#ground.width.baseVal.value / this.picture.size[0];
     const here = marks.filter(({ pos }) => pos[0] === this.picture.floor);
-    fill(this.#marks, here.map(({ pos: [, x, y], style, label }) =>
+    fill(this.#marks, here.map(({ pos: [, x, y], style }) =>
       s("g", { class: style, transform: `translate(${x * side} ${y * side})` },
-        s("rect", { x: 0.75, y: 0.75, width: side - 1.5, height: side - 1.5, rx: 3 }),
-        label && s("text", { x: side - 1, y: 8 }, label))));
+        s("rect", { x: 0.75, y: 0.75, width: side - 1.5, height: side - 1.5, rx: 3 }))));
   }
 }

@@ -28,11 +28,12 @@ export function workCard(view, work, ...about) {
 export const stopButton = (name, then) =>
   button("Stop", () => post(path(["work", name, "stop"])).then(then), { title: "Calls under way finish first" });
 
-/** Work that has a cap may need a higher one to go on. */
-export function resumption(kind, work, then) {
+/** To go on, work may need a higher cap, or the `service` anew: a typed key dies with its server. */
+export function resumption(kind, work, service, then) {
   const caps = Object.entries(work.caps).filter(([, value]) => value).map(([key, value]) =>
     [key, h("input.amount", { type: "number", min: 1, value })]);
-  const resume = () => {
+  const resume = async () => {
+    await service.save();
     const limits = Object.fromEntries(caps.map(([key, input]) => [key, Number(input.value) || null]));
     return post(path([kind, work.name, "resume"]), limits).then(then);
   };

@@ -29,13 +29,13 @@ export function solverPanel(board) {
   async function toggle() {
     await board.go(() => null); // moves that are on their way come first
     if (running) return running.stop();
-    const { position } = board;
+    const { position, moves } = board;
     const signal = solving();
     let wantsStop = false;
     [from, found, running] = [position.moves, {}, { stop: () => (wantsStop = true) }];
     show();
     try {
-      await follow("/board/solve", position, signal, (now, search) => {
+      await follow("/board/solve", { ...position, moves, at: position.moves.length }, signal, (now, search) => {
         if (wantsStop) search.stop();
         [found, running] = [now, search];
         show();
@@ -52,7 +52,7 @@ export function solverPanel(board) {
 }
 
 export function routePanel(board) {
-  const placeholder = "One x,y a line, JSON, a solver’s print-out, or contest keys";
+  const placeholder = "One x,y a line, JSON, a solver’s print-out, contest keys or an .h5route";
   const text = h("textarea", { rows: 3, placeholder, spellcheck: "false", "aria-label": "Route" });
   const answer = h("div");
 

@@ -7,7 +7,7 @@ import { Refusal, follow, get, latest, link, path, pause, post } from "../server
 import { HERO, brushForm, heroForm, palette } from "./editor-forms.js";
 
 const KEYS = "Click or drag to paint · right-click erases · arrows move · Space paints · Ctrl+Z undo";
-const [WALL, ROAD] = ["#", "."];
+const [WALL, ROAD] = ["wall", "road"];
 const LONGEST_SIDE = 64;
 const MOST_UNDOS = 100;
 
@@ -139,7 +139,9 @@ class Editor {
         rating && h("dl.rating", rating.map(([label, text]) => h("div", h("dt", label), h("dd", text)))),
         !done && h("div.row.spread", h("p.soft.busy", solution ? "Rating" : "Searching"), button("Stop", stop)),
         done && !(full && rating) && h("div.row",
-          button("Rate in full", () => this.#rate(true), { title: "More random plays, and the search player" })),
+          rating
+            ? button("Rate in full", () => this.#rate(true), { title: "More random plays, and the search player" })
+            : button("Search again", () => this.#rate(full))),
       ]);
     };
     await follow(path(["editor", "rate"], { full }), draft, signal, show);
@@ -162,7 +164,7 @@ class Editor {
       button("Redo", this.#redo, { disabled: !this.#future.length }),
       side("Width", 0), side("Height", 1),
       button("Add a floor", () => this.#addFloor()),
-      floors.length > 1 && button("Remove the top floor", () => this.#removeFloor()),
+      floors.length > 1 && button("Remove one", () => this.#removeFloor(), { title: "Remove the top floor" }),
     ]);
   }
 
@@ -274,8 +276,8 @@ class Editor {
     const reset = () => this.change((draft) => Object.assign(draft, JSON.parse(this.#original)));
     return [
       heading("Floor editor", null,
-        button("Start over", reset), button("Play it", () => this.#play()), format,
-        button("Download", async () => download(await this.#export(format.value)), { class: "primary" })),
+        button("Start over", reset), button("Play it", () => this.#play()),
+        h("div.row", format, button("Download", async () => download(await this.#export(format.value)), { class: "primary" }))),
       h("div.bench.editor",
         h("div.stage", this.#map.element, this.#tools, h("p.keys", KEYS)),
         h("div.column", card("Tiles", this.#palette), card(null, this.#brushForm)),

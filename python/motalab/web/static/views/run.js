@@ -1,6 +1,7 @@
 // One run: its progress, its episodes under way, its main tables and its stored episodes.
 
 import { card, counted, field, h, heading, number, select, table, update } from "../dom.js";
+import { endpointCard } from "../parts/forms.js";
 import { stepper } from "../parts/line.js";
 import { episodeTable, isBusy, reportLink, resumption, sentence, statusTag, stopButton } from "../parts/work.js";
 import { get, latest, link, path, poll } from "../server.js";
@@ -10,6 +11,7 @@ export async function run(page) {
   const [top, controls, live, tables] = [h("div.card"), h("div.row"), h("div"), h("div.column")];
   const polling = latest(page.signal);
   const list = episodeList(page, name);
+  const service = await endpointCard(page.signal);
   let now;
 
   function watch() {
@@ -22,9 +24,10 @@ export async function run(page) {
         finished > 0 && reportLink("runs", name),
         now.tuning ? h("a.button", { href: link(["tuned", now.tuning]) }, "Its tuning") : [
           status === "playing" && stopButton(name, watch),
-          status === "idle" && resumption("runs", now, watch),
+          status === "idle" && resumption("runs", now, service, watch),
         ],
       ]);
+      service.element.hidden = status !== "idle" || !now.uses_model || Boolean(now.tuning);
       update(live, [underWay, status], () => underWay.length > 0 && liveCard(now));
       update(tables, now.tables, () => now.tables.map(tableCard));
       await list.show(now);
@@ -33,7 +36,7 @@ export async function run(page) {
   }
 
   await watch();
-  return [heading(name, now.description, controls), top, live, tables, list.element];
+  return [heading(name, now.description, controls), top, service.element, live, tables, list.element];
 }
 
 function progress(run) {

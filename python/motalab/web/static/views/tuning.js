@@ -1,6 +1,7 @@
 // Prompt tuning: the stored tunings, and each iteration of one with the prompt's changes.
 
 import { button, card, counted, download, empty, h, heading, table, update } from "../dom.js";
+import { endpointCard } from "../parts/forms.js";
 import { isBusy, reportLink, resumption, sentence, statusTag, stopButton, workCard } from "../parts/work.js";
 import { get, latest, link, path, poll } from "../server.js";
 
@@ -29,6 +30,7 @@ export async function tuning(page) {
   const [top, controls, loops] = [h("div.card"), h("div.row"), h("div.column")];
   const polling = latest(page.signal);
   const parts = new Map(); // each is drawn anew only when it changes, so that open folds stay open
+  const service = await endpointCard(page.signal);
   let now;
 
   function part(key, data, draw) {
@@ -50,8 +52,9 @@ export async function tuning(page) {
       update(controls, [status, report], () => [
         report && reportLink("tunings", name),
         status === "playing" && stopButton(name, watch),
-        status === "idle" && resumption("tunings", now, watch),
+        status === "idle" && resumption("tunings", now, service, watch),
       ]);
+      service.element.hidden = status !== "idle";
       const shown = [
         part("seed", seed, () => seedCard(now)),
         ...now.loops.flatMap(({ iterations, ...loop }) => [
@@ -65,7 +68,7 @@ export async function tuning(page) {
   }
 
   await watch();
-  return [heading(name, `${now.model}, taught by ${now.teacher}. ${now.description}`, controls), top, loops];
+  return [heading(name, `${now.model}, taught by ${now.teacher}. ${now.description}`, controls), top, service.element, loops];
 }
 
 /** A prompt's score, which leads to its episodes. */

@@ -1,0 +1,277 @@
+"""The page in Chromium. A test fails if the console shows an error."""
+
+import os
+import re
+import shutil
+import threading
+from pathlib import Path
+
+import pytest
+from motalab import load_game, solve
+from playwright.sync_api import expect, sync_playwright
+
+from tests.reference import reference
+from tests.scripted_server import KEY, Answer, ScriptedServer
+from tests.tuning.classroom import GOOD, SEED, school, write_floors
+from tests.web.served import FORK, KING, LIMITS, MARKUP, PATIENCE, RAT, TROLL, WOLF, fighting
+
+FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if (program := shutil.which("chromium")) is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("chromium is not on PATH")
+    expect.set_options(timeout=1000 * PATIENCE)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=FLAGS)
+
+
+@pytest.fixture
+def tabs(browser, lab):
+    with browser.new_context(base_url=str(lab.base_url), reduced_motion="reduce") as context:
+        context.set_default_timeout(1000 * PATIENCE)
+        errors, addresses = [], []
+        context.on("console", lambda said: said.type == "error" and errors.append(said.text))
+        context.on("weberror", lambda failure: errors.append(failure.error))
+        context.on("request", lambda request: addresses.append(request.url))
+        yield context
+    assert errors == []
+    assert [address for address in addresses if str(lab.base_url) not in address] == []
+
+
+@pytest.fixture
+def page(tabs):
+    return tabs.new_page()
+
+
+def visit(page, address):
+    page.goto(f"/#/{address}")
+    expect(page.locator("main[aria-busy=false] h1")).to_be_visible()
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def follow(page, name):
+    page.get_by_role("link", name=name, exact=True).first.click()
+
+
+def click_cell(page, move, button="left"):
+    """With the mouse, wherever that cell is drawn."""
+    _, x, y = map(int, move.split("."))
+    page.locator(".map").scroll_into_view_if_needed()
+    box = page.locator(".map .mota-ground").bounding_box()
+    side = box["width"] / int(page.locator(".map-view").evaluate(_COLUMNS))
+    page.mouse.click(box["x"] + (x + 0.5) * side, box["y"] + (y + 0.5) * side, button=button)
+
+
+_COLUMNS = "node => node.style.getPropertyValue('--columns')"
+
+
+def hp(page):
+    return expect(page.locator("[data-stat=hp] dd"))
+
+
+def downloaded(page):
+    with page.expect_download() as download:
+        press(page, "Download")
+    download.value.save_as(path := Path(download.value.suggested_filename))
+    return path
+
+
+def test_play_a_floor_to_a_win(page):
+    visit(page, "")
+    page.locator("[data-game='games/fork.toml']").click()
+    expect(page.locator(f"[data-move='{WOLF}']")).to_contain_text("−30 HP")
+    page.get_by_label("Show losses").check()
+    for move, loss in ((TROLL, "✕ loses"), (WOLF, "! −20"), (RAT, "✓ best")):
+        expect(page.locator(f"[data-move='{move}'] .tag")).to_have_text(loss)
+    click_cell(page, TROLL)
+    hp(page).to_have_text("10")
+    press(page, "Undo")
+    hp(page).to_have_text("100")
+    page.keyboard.press("3")
+    hp(page).to_have_text("90")
+    click_cell(page, KING)
+    expect(page.locator(".outcome")).to_have_text("Won with 70 HP.")
+    page.reload()
+    expect(page.locator(".outcome")).to_have_text("Won with 70 HP.")
+
+
+def test_solve_a_tower_and_step_through_its_route_on_a_phone(page):
+    best = solve(load_game("three-storeys"), LIMITS)
+    page.set_viewport_size({"width": 375, "height": 700})
+    visit(page, "board?game=floors/three-storeys")
+    press(page, "Solve")
+    expect(page.locator(".solution p")).to_have_text(f"{best.hp} HP proven optimal")
+    press(page, "Forward")
+    expect(page.locator(".stepper span")).to_have_text(re.compile(r"^1 / \d+"))
+    page.keyboard.press("End")
+    expect(page.locator(".outcome")).to_have_text(f"Won with {best.hp} HP.")
+    expect(page.get_by_label("Floor", exact=True)).to_have_value(str(best.route[-1].pos.floor))
+    assert page.evaluate("document.documentElement.scrollWidth") == 375
+
+
+def test_stop_a_long_search(page):
+    visit(page, "")
+    page.locator("input[type=file]").set_input_files(reference("contest/test5.mt"))
+    press(page, "Solve")
+    expect(page.locator(".solution")).to_contain_text("at most")
+    press(page, "Stop")
+    expect(page.locator(".solution small")).to_contain_text("stopped")
+    expect(page.locator(".solution")).not_to_contain_text("optimal")
+
+
+def test_verify_pasted_routes(page):
+    visit(page, "board?game=games/fork.toml")
+    for text, verdict in (("2,3", "illegal"), ("3,1\n2,3", "optimal"), ("2,1\n2,3", "suboptimal")):
+        page.get_by_label("Route", exact=True).fill(text)
+        press(page, "Verify")
+        expect(page.locator(".verdict strong")).to_have_text(re.compile(f"^{verdict}"))
+    expect(page.locator(".moves .tag")).to_have_text("! −20")
+    page.locator(".moves button").first.click()
+    expect(page.get_by_text("This gives away 20 HP. Better: rat")).to_be_visible()
+
+
+def test_edit_a_floor(page):
+    def optimum_becomes(score):
+        expect(page.locator(".solution p")).to_have_text(f"{score} HP proven optimal")
+
+    def enter(card, label, number):
+        field = page.locator(".card", has=page.get_by_role("heading", name=card, exact=True))
+        field.get_by_label(label, exact=True).fill(str(number))
+        page.keyboard.press("Enter")
+
+    visit(page, "editor?game=games/fork.toml")
+    optimum_becomes(70)
+    click_cell(page, RAT)  # the first brush is the wall
+    optimum_becomes(50)
+    click_cell(page, TROLL, "right")
+    optimum_becomes(80)
+    press(page, "Undo")
+    optimum_becomes(50)
+    press(page, "wolf")
+    enter("Monster", "ATK", 15)
+    optimum_becomes(75)
+    enter("Game", "HP", 200)
+    optimum_becomes(175)
+    press(page, "New item")
+    expect(page.get_by_role("heading", name="Item")).to_be_visible()
+    click_cell(page, "0.1.0")
+    optimum_becomes(275)
+    expect(page.locator(".rating")).to_contain_text("east winning start HP")
+    page.get_by_label("Width").fill("7")
+    page.keyboard.press("Enter")
+    expect(page.locator(".map-view")).to_have_css("--columns", "7")
+    press(page, "Add a floor")
+    expect(page.get_by_label("Floor", exact=True)).to_have_value("1")
+    page.reload()
+    game = load_game(downloaded(page))
+    assert (solve(game, LIMITS).hp, len(game.floors), len(game.floors[0].rows[0])) == (275, 2, 7)
+    press(page, "Play it")
+    expect(page.locator(".actions").first).to_contain_text("+100 HP")
+
+
+def type_service(page, service):
+    page.get_by_label("Address").fill(service.url)
+    page.get_by_label("API key").fill(KEY)
+
+
+def choose_games(page, name, *games):
+    for box in page.locator(f"[name={name}]:checked").element_handles():
+        box.evaluate("box => box.click()")
+    for game in games:
+        page.locator(f"[name={name}][value='{game}']").evaluate("box => box.click()")
+
+
+def test_start_watch_and_replay_a_run_whose_model_answers_in_html(tabs, page, lab):
+    answers = threading.Semaphore(0)
+
+    def script(request):
+        answers.acquire(timeout=PATIENCE)
+        return Answer(f"{MARKUP}\n{fighting('troll')(request)}", {"reasoning_content": MARKUP})
+
+    Path("games/fork.toml").write_text(FORK.replace('"troll"', f"'troll {MARKUP}'"))
+    with ScriptedServer(script) as service:
+        visit(page, "runs")
+        follow(page, "New run")
+        page.get_by_label("Models").fill("scripted")
+        type_service(page, service)
+        choose_games(page, "games", "games/fork.toml")
+        press(page, "Start the run")
+        page.locator(".card", has_text="Playing now").locator("tr", has_text="llm:").get_by_role(
+            "link"
+        ).click()
+        expect(page.get_by_text("Waiting for the next move")).to_be_visible()
+        assert KEY not in page.evaluate("JSON.stringify([localStorage, sessionStorage])")
+        address = page.url
+        page.close()
+        page = tabs.new_page()
+        page.goto(address)
+        expect(page.get_by_text("Waiting for the next move")).to_be_visible()
+        answers.release(10)
+        expect(page.locator(".moves li").first).to_contain_text(f"troll {MARKUP}")
+        assert lab.settled("run-1")["status"] == "complete"
+    press(page, "Lost at 1")
+    expect(page.get_by_text("This loses the game; 70 HP was still possible.")).to_be_visible()
+    expect(page.get_by_text("Chosen by the player")).to_be_visible()
+    expect(page.locator(".curve")).to_be_visible()
+    said = page.locator(".said pre")
+    assert said.first.text_content() == service.requests[0].prompt
+    assert said.nth(1).text_content() == MARKUP
+    assert said.nth(2).text_content().startswith(MARKUP)
+    assert page.locator("main :is(img, script)").count() == 0
+    assert page.evaluate("window.ran") is None
+    press(page, "Compare with…")
+    page.locator("dialog").get_by_role("link").click()
+    expect(page.get_by_text("They first differ at turn 1.")).to_be_visible()
+    page.reload()
+    expect(page.locator(".move strong")).to_have_text([f"troll {MARKUP}", "rat"])
+
+
+def test_resume_a_run_with_a_higher_cap_and_its_key_typed_anew(page, lab):
+    with ScriptedServer(fighting("rat")) as service:
+        lab.use(service)
+        lab.run(repeats=3, limits={"max_calls": 1})
+        lab.ask("/endpoint", method="DELETE")
+        visit(page, "run/trial")
+        expect(page.locator(".status")).to_have_text("unfinished")
+        type_service(page, service)
+        page.get_by_label("Most calls").fill("20")
+        press(page, "Resume")
+        expect(page.locator(".status")).to_have_text("✓ complete")
+    expect(page.get_by_text("✓ win")).to_have_count(3)
+    with page.expect_popup() as report:
+        follow(page, "Report")
+    expect(report.value.get_by_role("heading", level=1)).to_contain_text("trial")
+
+
+def test_start_a_tuning_and_read_its_iterations(page):
+    write_floors(Path("games"))
+    with school(GOOD) as service:
+        visit(page, "tuning")
+        follow(page, "New tuning")
+        page.get_by_label("Player").fill("pupil")
+        page.get_by_label("Teacher").fill("teacher")
+        page.get_by_label("Seed prompt").fill(SEED)
+        page.get_by_label("pareto loop").uncheck()
+        type_service(page, service)
+        choose_games(page, "games", "games/train/a.toml")
+        choose_games(page, "held_out", "games/unseen/c.toml")
+        press(page, "Start the tuning")
+        expect(page.locator(".status")).to_have_text("✓ complete")
+    iteration = page.locator(".iteration").first
+    expect(iteration.locator("del")).to_have_text(SEED.splitlines()[-1])
+    expect(iteration.locator("ins")).to_have_text(GOOD.splitlines()[-1])
+    iteration.get_by_role("link").click()
+    follow(page, "a")
+    expect(page.locator(".move strong")).to_have_text("rat")
