@@ -1,0 +1,102 @@
+"""JSON and typed routes, as people save them."""
+
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from motalab.formats import load_game
+from motalab.formats.routes import dump_route, parse_route
+from motalab.game import BadInputError
+
+from tests.analysis.judged import BAT_FIRST
+
+GAME = load_game("first-steps")
+BEST = parse_route(GAME, BAT_FIRST).route
+PLACES = [(2, 3), (4, 3), (3, 2), (3, 1)]
+
+
+def lines(shape, head=""):
+    return head + "".join(shape.format(x=x, y=y) for x, y in PLACES)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        lines("0,{x},{y}\n"),
+        lines(" ({x}, {y}) # a note\r\n\r\n", "\ufeffMy route\r\n"),
+        lines("{x};{y};\n", ";;\n"),
+        lines("{x}.0\t{y}.0\r"),
+        lines("{x}\uff0c{y}\n"),
+        lines("{y} {x}\n", "ROW COL\n"),
+        lines('"any, note",{y},{x}\n', "Note,Y,X\n"),
+        lines("{x},{y}\n", "```text\n") + "```",
+        json.dumps([{"X": x, "y": str(y)} for x, y in PLACES]),
+        json.dumps({"route": [{"x": x, "y": y, "note": 1} for x, y in PLACES]}, indent=2),
+        dump_route(GAME, BEST),
+    ],
+    ids=range(11),
+)
+def test_every_spelling_is_the_same_route(text):
+    played = parse_route(GAME, text)
+    assert (played.route, played.hp, played.misreported) == (BEST, 15, None)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (" \n", "it is empty"),
+        ("# nothing\n", "no route in a known format"),
+        ("Dear diary", "no route in a known format"),
+        ("[]", "no steps"),
+        ('{"route": []}', "no steps"),
+        ('{"hp": 15}', "needs a list of steps"),
+        (dump_route(GAME, BEST)[:-20], "cut-off JSON"),
+        ('[{"x": 2}]', 'step 1: it needs "x" and "y"'),
+        ('[{"x": true, "y": 3}]', "whole number"),
+        ('[{"x": 2, "y": 3, "kind": "hug"}]', "'hug' is none of"),
+        ('{"version": 2, "route": [{"x": 2, "y": 3}]}', "version 2"),
+        ("[" * 100_000, "nesting"),
+        ("2,3\n4,", "line 2"),
+        ("2,3\n4,3.5", "line 2"),
+        ("2,,3", "line 1"),
+        ("2,3 dance", "'dance' is neither"),
+        ("2\0,\0003\0", "UTF-8"),
+    ],
+    ids=range(17),
+)
+def test_what_is_no_route_is_bad_input(text, words):
+    with pytest.raises(BadInputError, match=words):
+        parse_route(GAME, text)
+
+
+@pytest.mark.parametrize(
+    ("text", "forced", "pickups", "steps"),
+    [
+        ("2,3\n4,3", None, "auto", 5),
+        ("2,3\n1,3\n4,3", None, "listed", 3),
+        ('[{"x": 2, "y": 3, "hp": 60}]', None, "listed", 1),
+        ("2,3\n4,3", "listed", "listed", 2),
+        ("2,3\n1,3\n4,3", "auto", "auto", 5),
+    ],
+)
+def test_who_takes_the_items(text, forced, pickups, steps):
+    played = parse_route(GAME, text, pickups=forced)
+    assert (played.pickups, len(played.route), played.illegal) == (pickups, steps, None)
+
+
+@settings(derandomize=True, max_examples=150, deadline=None, database=None)
+@given(
+    st.sampled_from([BAT_FIRST, dump_route(GAME, BEST), lines("{x};{y}\n", "x;y;hp\n")]),
+    st.integers(0, 500),
+    st.integers(0, 4),
+    st.text('0123456789,;-."{}[]():x \n\u0663\u00b2', max_size=4),
+)
+def test_a_damaged_route_is_refused_or_survives_a_rewrite(text, at, cut, extra):
+    at %= len(text)
+    try:
+        route = parse_route(GAME, text[:at] + extra + text[at + cut :]).route
+    except BadInputError as error:
+        assert error.problems
+    else:
+        assert not route or parse_route(GAME, dump_route(GAME, route)).route == route
