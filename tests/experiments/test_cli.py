@@ -15,6 +15,8 @@ def test_by_default_the_built_in_players_play_our_floors():
     (run,) = list_runs()
     assert "Gap to the optimum" in printed
     assert str(run.folder / "report.html") in printed
+    assert (run.folder / "figures" / "players.pdf").read_bytes().startswith(b"%PDF")
+    assert "\\toprule" in (run.folder / "report.tex").read_text()
     results = run.results()
     assert {result.game for result in results} == {name for name in own_floors() if "/" not in name}
     assert all(result.won and not result.slips for result in results)
@@ -75,6 +77,12 @@ def test_a_missing_endpoint_is_named_before_a_folder_is_made():
 def test_fresh_floors_take_the_generators_settings():
     rows = json_lines("run", "--generate", "1,size=7,difficulty=easy", "--seed", 5, "-p", "optimal")
     assert [(row["game"], row["gap"]) for row in rows] == [("easy-7x7-5-001", 0)]
+
+
+def test_floors_from_the_default_seed_are_not_passed_off_as_fresh():
+    command = ("run", "--generate", "1,difficulty=easy", "-p", "optimal")
+    assert "give a --seed" in mota(*command).stderr
+    assert "give a --seed" not in mota(*command, "--seed", 0).stderr
 
 
 def test_figures_are_written_as_files_for_a_paper():

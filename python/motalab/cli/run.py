@@ -110,6 +110,8 @@ def _tune(experiment: Experiment, root: Path, cluster: str | None, as_json: bool
 def _prepare(experiment: Experiment, root: Path, stem: str, cluster: str | None) -> Run:
     if not cluster and any(player.startswith("llm:") for player in experiment.players):
         Endpoint.from_environment()  # say that it is missing before any floor or folder is made
+    if experiment.generate is not None and "seed" not in experiment.model_fields_set:
+        _warn("these are the floors of seed 0; for floors that nobody has seen, give a --seed")
     with game_counter() as count:
         return prepare(experiment, root, stem=stem, warn=_warn, on_game=count)
 
@@ -161,6 +163,9 @@ def _report(run: Run, as_json: bool) -> None:
     else:
         print_tables(evidence, brief=True)
     click.echo(f"Report: {write_reports(evidence, run.folder)}", err=as_json)
+    click.echo(
+        "Beside it: figures/ as PDF, and the tables as CSV, Markdown and LaTeX.", err=as_json
+    )
 
 
 def _ending(run: Run, progress: Progress) -> Exit:

@@ -105,8 +105,8 @@ def build_experiment(sources: tuple[str, ...], flags: dict[str, Any]) -> tuple[E
         models = (f"llm:{model.removeprefix('llm:')}" for model in changes.pop("models", ()))
         changes["players"] = [*(named or listed), *models]
     if "generate" in changes:
-        changes["generate"] = _settings(f"count={flags['generate']}")
-    changes["settings"] = merged(*map(_settings, flags["settings"]))
+        changes["generate"] = parse_settings(f"count={flags['generate']}")
+    changes["settings"] = merged(*map(parse_settings, flags["settings"]))
     changes["conditions"] = dict(map(_condition, flags["conditions"]))
     changes["best_known"] = dict(map(_pair, flags["best_known"]))
     return base.changed(**changes), stem
@@ -134,7 +134,7 @@ def _pair(text: str) -> tuple[str, str]:
     return key.strip(), value.strip()
 
 
-def _settings(text: str) -> dict[str, Any]:
+def parse_settings(text: str) -> dict[str, Any]:
     """`a=1,b.c=x` as tables. A value is read as TOML, or else taken as it is."""
     tables = []
     for part in re.split(r",(?=\s*[\w.-]+\s*=)", text):
@@ -156,7 +156,7 @@ def _settings(text: str) -> dict[str, Any]:
 
 def _condition(text: str) -> tuple[str, dict[str, Any]]:
     if "=" in text:
-        table = _settings(text)
+        table = parse_settings(text)
         return str(table.pop("name", text)), table
     name = text.strip().lower()
     if name in tuple(Condition):

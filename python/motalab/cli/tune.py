@@ -13,7 +13,7 @@ from motalab.cli.games import Loader, game_options
 from motalab.cli.options import json_option, limit_options
 from motalab.cli.output import console, print_json
 from motalab.cli.report import results_option
-from motalab.cli.run_options import _settings as parse_settings
+from motalab.cli.run_options import parse_settings
 from motalab.experiments import Experiment, RunLimits
 from motalab.experiments.settings import PRESETS, merged, read_toml, validated
 from motalab.experiments.tuning import (

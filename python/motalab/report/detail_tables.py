@@ -78,7 +78,7 @@ def tower_table(evidence: Evidence) -> Table:
             stats = {
                 title: number(median_low(hero.get(stat, 0) for hero in heroes))
                 for stat, title in _STATS.items()
-                if any(stat in hero for hero in heroes)
+                if heroes and any(stat in result.hero for result in everyone)
             }
             rows.append(
                 {

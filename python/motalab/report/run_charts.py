@@ -1,7 +1,7 @@
 """The charts of a report."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -43,12 +43,14 @@ class Chart:
         return chart_svg(self.draw, _WIDTH, self.height)
 
 
-def write_figures(evidence: Evidence, folder: Path) -> list[Path]:
-    """Write each chart as PDF, SVG and PNG, with its caption as text. Returns the PDFs' paths."""
+def write_figures(
+    evidence: Evidence, folder: Path, formats: Iterable[str] = CHART_FORMATS
+) -> list[Path]:
+    """Write each chart in each format, with its caption as text. Returns the PDFs' paths."""
     found = list(charts(evidence))
     for chart in found:
         save(folder / f"{chart.name}.txt", printable(chart.caption) + "\n")
-        for format in CHART_FORMATS:
+        for format in formats:
             picture = chart_file(chart.draw, _WIDTH, chart.height, format)
             save(folder / f"{chart.name}.{format}", picture)
     return [folder / f"{chart.name}.pdf" for chart in found]

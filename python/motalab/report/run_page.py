@@ -10,7 +10,7 @@ from motalab.report import exports
 from motalab.report.episode_cards import MOST_EPISODES, cards, drawable, legend
 from motalab.report.map_svg import tile_art
 from motalab.report.page import render_page
-from motalab.report.run_charts import charts
+from motalab.report.run_charts import charts, write_figures
 from motalab.report.run_tables import overview, target
 from motalab.report.table import Table, number
 
@@ -37,7 +37,9 @@ def html_report(evidence: Evidence, episodes: int = MOST_EPISODES) -> str:
 
 
 def write_reports(evidence: Evidence, folder: Path, episodes: int = MOST_EPISODES) -> Path:
-    """Write report.html, report.md, summary.csv and episodes.csv. Returns the page's path."""
+    """Write the page, the tables in every form, and each chart as PDF. Returns the page's path."""
+    write_figures(evidence, folder / "figures", ["pdf"])
+    exports.save(folder / "report.tex", exports.latex_report(evidence))
     exports.save(folder / "report.md", exports.markdown_report(evidence))
     exports.save(folder / "summary.csv", exports.csv_text(exports.summary_rows(evidence)))
     exports.save(folder / "episodes.csv", exports.csv_text(exports.episode_rows(evidence)))
