@@ -34,7 +34,7 @@ def require_optima(records: list[dict[str, Any]], optima: list[int | None]) -> N
 
 
 def beside_peer(files: list[Path], optima: list[int | None], peer: str) -> str:
-    records, _ = mota("bench", *files, "--peer", peer)
+    records, _ = mota("bench", *files, "--peer", peer, "--peer-time-limit", 3600)
     require_optima(records, optima)
     if errors := [record["peer_error"] for record in records if record["peer_error"]]:
         raise RuntimeError(f"the peer gave no answer: {errors[0]}")

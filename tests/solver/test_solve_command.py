@@ -121,3 +121,11 @@ def test_routes_are_saved_as_it_goes_and_ctrl_c_gives_the_best(tmp_path):
         answer = json.loads(process.stdout.read())
     assert (process.returncode, answer["status"], answer["stopped"]) == (130, "found", "interrupt")
     assert load_route(load_game(hard), out).hp == answer["hp"]
+
+
+def test_an_optimum_whose_certificate_passes_a_limit_exits_with_3(tmp_path, monkeypatch):
+    monkeypatch.setattr("motalab.solver.certificate.MAX_BYTES", 10)
+    result = mota_solve("one-key", "--proof", tmp_path / "proof.json", "--json")
+    assert (result.exit_code, lines(result)[0]["status"]) == (3, "optimal")
+    assert "the certificate passed a limit" in result.stderr
+    assert list(tmp_path.iterdir()) == []

@@ -74,12 +74,13 @@ def _watching(
             click.echo("\r\x1b[K", nl=False, err=True)
 
 
-@dataclass(frozen=True)
+@dataclass
 class _Request:
     limits: Limits
     improve: str | None
     route_out: Path | None
     proof: Path | None
+    exit: Exit = Exit.OK  # for what was asked beyond the answer
 
     def solve(self, game: Game) -> Solution:
         route_file = _RouteFile(self.route_out, game) if self.route_out else None
@@ -115,7 +116,9 @@ class _Request:
         if certificate:
             _replace(path, certificate)
         else:
-            click.echo(f"nothing was proven, so {path} was not written", err=True)
+            why = "the certificate passed a limit" if found.proven else "nothing was proven"
+            click.echo(f"{why}, so {path} was not written", err=True)
+            self.exit = Exit.LIMIT
         return found
 
 
@@ -194,8 +197,10 @@ def command(
         raise click.UsageError("--proof searches from nothing, so it takes no --improve")
     if any(out and out.resolve() == Path(files[0]).resolve() for out in (route_out, proof)):
         raise click.UsageError("that would overwrite the game")
+    request = _Request(limits, improve, route_out, proof)
     if cluster:
         answers = _on_cluster(files, load, cluster, limits)
     else:
-        answers = _here(files, load, _Request(limits, improve, route_out, proof))
-    sys.exit(worst(_print(answers, as_json=as_json, with_route=len(files) == 1)))
+        answers = _here(files, load, request)
+    codes = list(_print(answers, as_json=as_json, with_route=len(files) == 1))
+    sys.exit(worst([*codes, request.exit]))

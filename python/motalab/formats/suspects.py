@@ -14,6 +14,8 @@ def game_warnings(game: Game) -> list[str]:
     """A line for each suspect thing in a game that has passed its checks."""
     counts = tile_counts(game.floors)
     found = [*_useless(game, counts), *_dead_stairs(game, counts), *_walled_in(game, counts)]
+    if game.partial:
+        found.insert(0, f"no score can be proven, as we may lack {game.partial}")
     if len(found) > MAX_LISTED:
         found[MAX_LISTED:] = [f"and {len(found) - MAX_LISTED:,} more warnings"]
     return [printable(warning) for warning in found]
