@@ -74,7 +74,7 @@ def test_undo_takes_back_a_decision_with_its_assists_and_goes_on_record(monkeypa
 
 def test_a_hint_names_the_best_score_and_goes_on_record(monkeypatch, capsys):
     episode = typed(monkeypatch, crossroads(), "h", "3")
-    assert "win with 95 HP" in capsys.readouterr().err
+    assert "win with 95 HP. Next: 2. fight" in capsys.readouterr().err
     assert (episode.won, episode.clean) == (True, False)
 
 

@@ -142,11 +142,11 @@ class Treasures:
                 hoards.setdefault(tuple(way), {})[pos] = tile
         richest = sorted(hoards, key=lambda way: -sum(map(_worth, hoards[way].values())))
         treasures = []
-        for way in richest[:MOST_TREASURES]:
-            hoard = hoards[way]
+        for obstacles in richest[:MOST_TREASURES]:
+            hoard = hoards[obstacles]
             gain = sum((Counter(dict(t.ways[0].gain)) for t in hoard.values()), Counter[str]())
             best = view.thing(max(hoard, key=lambda pos: _worth(hoard[pos])))
-            trail = Trail.through(view, list(way))
+            trail = Trail.through(view, list(obstacles))
             treasures.append(Treasure(best, len(hoard), amounts(gain), trail))
         return cls(tuple(treasures)) if treasures else None
 

@@ -114,6 +114,8 @@ def _hint(decision: Decision) -> str:
         step = best.route[0]
         action = state.find(step.pos, step.kind, step.option)
         score = f"{'' if best.exact else 'at least '}{best.hp} HP"
-        hint = f"You can still win with {score}. Next: {action_words(state, action)}"
+        listed = () if _map_only(decision) else decision.options
+        number = "".join(f"{option.number}. " for option in listed if option.action == action)
+        hint = f"You can still win with {score}. Next: {number}{action_words(state, action)}"
     decision.intervene("hint", hint)
     return hint
