@@ -198,9 +198,6 @@ def command(
     if any(out and out.resolve() == Path(files[0]).resolve() for out in (route_out, proof)):
         raise click.UsageError("that would overwrite the game")
     request = _Request(limits, improve, route_out, proof)
-    if cluster:
-        answers = _on_cluster(files, load, cluster, limits)
-    else:
-        answers = _here(files, load, request)
+    answers = _on_cluster(files, load, cluster, limits) if cluster else _here(files, load, request)
     codes = list(_print(answers, as_json=as_json, with_route=len(files) == 1))
     sys.exit(worst([*codes, request.exit]))
