@@ -3,6 +3,7 @@
 python benchmarks/speed.py --peer "java -cp PATH/TO/ITS/CLASSES Main"
 """
 
+import compileall
 import json
 import shlex
 import sys
@@ -96,6 +97,7 @@ def whole_commands(simple: Path, files: list[Path]) -> str:
 @click.option("--peer", required=True, help="The command that runs the published solver.")
 @click.option("--reference", type=Path, default=ROOT.parent / "shared" / "reference")
 def main(peer: str, reference: Path) -> None:
+    compileall.compile_dir(ROOT / "python", quiet=1)  # as pip does, except for an editable install
     expected = json.loads((reference / "expected.json").read_text(encoding="utf-8"))
     optima = {
         reference / name: facts["optimum"]

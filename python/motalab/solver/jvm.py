@@ -23,6 +23,7 @@ _FLAGS = (
     "-Xms96m",
     "-Xmn32m",  # the tables are long-lived, so nearly all of the heap is for them
     "-XX:-UsePerfData",
+    "--enable-native-access=ALL-UNNAMED",  # Java 24 and later warn about JPype without it
     "-Xrs",  # signals are Python's, so Ctrl-C raises KeyboardInterrupt and the JVM lives on
 )
 
