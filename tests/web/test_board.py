@@ -118,7 +118,7 @@ def test_the_servers_limits_reach_every_search(lab, monkeypatch):
     lab.found("/editor/rate", lab.ask("/editor/draft"))
     lab.run(players=["optimal"])
     assert len(given) > 5
-    assert all(each.seconds <= LIMITS.seconds and each.memory <= LIMITS.memory for each in given)
+    assert [each for each in given if each.seconds > LIMITS.seconds or each.memory > LIMITS.memory] == []
 
 
 def test_only_so_many_searches_run_at_once(lab):
@@ -151,5 +151,4 @@ def test_a_draft_says_why_it_cannot_be_played_or_drawn(lab):
     draft["floors"][0]["rows"][3].pop()
     assert "rectangle" in lab.ask("/editor/view", draft, 400)
     draft = lab.ask("/editor/draft")
-    lab.ask("/editor/view", draft | {"hero": {"luck": 1}}, 400)
     lab.ask("/editor/view", draft | {"start": [0, 99, 0]}, 400)

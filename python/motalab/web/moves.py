@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from motalab.agents.assists import is_safe
 from motalab.game import (
+    KEYS,
     STATS,
     Action,
     IllegalActionError,
@@ -96,7 +97,7 @@ def named(state: State, action: Action) -> Json:
     way = action.way
     option = way.option.upper() if way.option in STATS[:4] else way.option
     if way.kind is Kind.BUY and option:
-        name = option
+        name = option + " key" * (option in KEYS)
     else:
         name = way.kind.value if way in state.game.anywhere else state.tile(action.pos).name
         name += f": {option}" * bool(option)

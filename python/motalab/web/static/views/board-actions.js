@@ -73,6 +73,8 @@ export class Actions {
     this.#draw();
     if (!this.#wanted || !this.allowed.length) return;
     follow("/board/losses", this.#board.position, signal, (found, { done }) => {
+      // A click is lost if its button is drawn anew in the midst of it.
+      if (JSON.stringify([found, done]) === JSON.stringify([this.#found, this.#done])) return;
       [this.#found, this.#done] = [found, done];
       this.#draw();
     });

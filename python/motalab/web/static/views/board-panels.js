@@ -1,6 +1,6 @@
 // The board's solver, and its judge of other people's routes.
 
-import { button, card, fileButton, fill, h } from "../dom.js";
+import { button, card, fileButton, fill, h, update } from "../dom.js";
 import { solutionWords } from "../parts/solution.js";
 import { Refusal, follow, latest } from "../server.js";
 
@@ -54,23 +54,25 @@ export function solverPanel(board) {
 export function routePanel(board) {
   const placeholder = "One x,y a line, JSON, a solver’s print-out, contest keys or an .h5route";
   const text = h("textarea", { rows: 3, placeholder, spellcheck: "false", "aria-label": "Route" });
-  const answer = h("div");
+  const answer = h("div.stack");
 
   async function judge(name) {
     let shown = false;
-    fill(answer, h("p.soft.busy", "Judging"));
+    const [said, wait] = [h("div"), h("div.row.spread", h("p.soft.busy", "Judging"))];
+    fill(answer, said, wait);
     const asked = { game: board.game, text: text.value, name };
     try {
       await follow("/board/verify", asked, board.reviewing(), ({ line, judgement, review }, search) => {
         if (line?.length && !shown) board.go(() => ({ moves: line, at: 0 }));
         shown ||= Boolean(line);
         if (review) board.showReview(line, review);
-        const wait = !search.done && h("div.row.spread", h("p.soft.busy", "Searching"), button("Stop", search.stop));
-        fill(answer, judgement && verdict(judgement), wait);
+        update(said, [judgement], () => judgement && verdict(judgement));
+        update(wait, search.done, () => !search.done && [h("p.soft.busy", "Searching"), button("Stop", search.stop)]);
       });
     } catch (error) {
-      fill(answer, error instanceof Refusal && h("p.notice.losing.lines", error.message));
+      wait.remove();
       if (!(error instanceof Refusal)) throw error;
+      fill(said, h("p.notice.losing.lines", error.message));
     }
   }
 
