@@ -3,7 +3,6 @@ from functools import cache
 from itertools import product
 from random import Random
 
-import pytest
 from motalab.analysis import Rules, Values, action_values, random_game, review, value
 from motalab.formats import load_game
 from motalab.formats.routes import parse_route

@@ -60,10 +60,12 @@ def test_every_spelling_is_the_same_route(text):
         ("2,3\n4,", "line 2"),
         ("2,3\n4,3.5", "line 2"),
         ("2,,3", "line 1"),
+        ("x,y,note\nNaN,3,bat\n4,3,slime", "line 2"),
+        ("l,3 fight\n4,3 fight", "line 1"),
         ("2,3 dance", "'dance' is neither"),
         ("2\0,\0003\0", "UTF-8"),
     ],
-    ids=range(17),
+    ids=range(19),
 )
 def test_what_is_no_route_is_bad_input(text, words):
     with pytest.raises(BadInputError, match=words):

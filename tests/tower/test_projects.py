@@ -4,6 +4,7 @@ from fractions import Fraction
 
 import pytest
 from motalab.formats import dump_game, fingerprint, load_game, parse_game
+from motalab.formats.suspects import game_warnings
 from motalab.game import BadInputError, Look, Pos, State
 from motalab.game.goals import endings
 
@@ -48,6 +49,13 @@ def test_a_model_that_may_lack_moves_says_which(copy):
     assert not lighthouse().partial
     (copy.folder / "plugins.js").write_text("anything")
     assert "plugins.js" in copy.load().partial
+
+
+def test_scripts_that_are_not_read_get_a_warning_unless_settings_speak_for_them(copy):
+    (copy.folder / "plugins.js").write_text("anything")
+    assert "plugins.js" in " ".join(game_warnings(copy.load()))
+    (copy.folder / "motalab.toml").touch()
+    assert game_warnings(copy.load()) == []
 
 
 def test_a_tower_keeps_its_rules_in_our_own_format():

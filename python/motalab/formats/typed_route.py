@@ -29,14 +29,16 @@ def read_typed_route(start: State, text: str, source: str, pickups: Pickups | No
     options = {way.option for way in start.game.ways()}
     steps: list[Listed] = []
     read: Callable[[str], Listed] = partial(_typed_step, [])
+    begun = False  # after a header or a step, no line is a title
     for number, whole in enumerate(unicodedata.normalize("NFKC", text).splitlines(), 1):
         line = _COMMENT.sub("", whole.lower())
         if not any(map(str.isalnum, line)):
             continue
         try:
             if not steps and (header := _header(line)):
-                read = header
-            elif steps or not _is_title(line):
+                read, begun = header, True
+            elif begun or not _is_title(line):
+                begun = True
                 steps.append(_known(read(line), options))
         except (ValueError, csv.Error) as error:
             raise BadInputError(source, f"line {number}: {quoted(whole)}: {error}") from None
@@ -61,6 +63,8 @@ def _is_title(line: str) -> bool:
         return not any(map(str.isdigit, line))
     if numbers > 1 and any(line.count(delimiter) > 1 for delimiter in _DELIMITERS):
         return False  # a row of a table
+    if numbers == 1 and len(fields) > 2 and fields[2] in _KINDS:
+        return False
     if numbers == 1 and len(fields) == 2:
         return len(fields[0]) > 1 and not any(delimiter in line for delimiter in _DELIMITERS)
     return numbers < 2 or len(fields) - numbers > 2
