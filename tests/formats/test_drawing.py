@@ -34,6 +34,14 @@ def test_the_text_map_follows_play():
     assert "bat" not in text_legend(state)
 
 
+def test_the_legend_says_how_a_price_rises():
+    picture = "".join(
+        ElementTree.fromstring(game_svg(State.start(load_game("market-day")))).itertext()
+    )
+    assert "for 20 gold; 10 more after each purchase" in picture
+    assert "purchase" not in game_svg(LESSON)
+
+
 def test_every_open_cell_of_an_svg_gives_its_position():
     cells = ElementTree.fromstring(floor_svg(LESSON, 0)).findall(".//*[@data-x]")
     found = [Pos(*(int(cell.get(f"data-{n}")) for n in Pos._fields)) for cell in cells]

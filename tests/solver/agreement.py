@@ -1,6 +1,6 @@
 """The solver against brute force, with each technique on and off.
 
-`python -m tests.solver.agreement 20000` runs it on that many floors.
+`python -m tests.solver.agreement COUNT [FIRST]` runs it on that many floors, from the seed FIRST.
 """
 
 import sys
@@ -47,10 +47,12 @@ def assert_agrees_throughout(game, random, switches=SWITCHES):
 
 
 if __name__ == "__main__":
-    for seed in range(int(sys.argv[1])):
+    count, first, *_ = *map(int, sys.argv[1:]), 0
+    for seed in range(first, first + count):
         try:
             assert_agrees_throughout(random_game(seed, RULES[seed % len(RULES)]), Random(seed))
         except Exception:
             print(f"seed {seed} differs")
             raise
-    print(f"{sys.argv[1]} floors agree")
+        if (done := seed + 1 - first) % 1000 == 0 or done == count:
+            print(f"{done} floors agree", flush=True)

@@ -108,7 +108,12 @@ def monster_rows(state: State, shown: Counter[str]) -> dict[str, tuple[str, ...]
 def legend_lines(state: State, shown: Counter[str]) -> dict[str, str]:
     """What each tile other than a monster is and does, by tile id."""
     tiles = ((key, state.game.legend[key]) for key in shown)
-    return {key: describe_tile(state, tile) for key, tile in tiles if monster_of(tile) is None}
+    return {key: _legend_line(state, tile) for key, tile in tiles if monster_of(tile) is None}
+
+
+def _legend_line(state: State, tile: Tile) -> str:
+    steps = "/".join(dict.fromkeys(str(way.price_step) for way in tile.ways if way.price_step))
+    return describe_tile(state, tile) + (f"; {steps} more after each purchase" if steps else "")
 
 
 def rule_lines(state: State) -> list[str]:
