@@ -8,7 +8,13 @@ from motalab.solver.job import Job, is_plain
 from motalab.solver.result import Limits, Solution, Technique
 from motalab.solver.search import finish
 
-_NOT_IN_PROOFS = (Technique.EXCHANGE, Technique.LAZINESS, Technique.BOUND, Technique.ANNEALING)
+_NOT_IN_PROOFS = (
+    Technique.EXCHANGE,
+    Technique.LAZINESS,
+    Technique.TOLLS,
+    Technique.BOUND,
+    Technique.ANNEALING,
+)
 
 
 class Expanded(NamedTuple):

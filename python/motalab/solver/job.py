@@ -127,7 +127,8 @@ class Job:
         raise SolverError(str(failure.stacktrace()))
 
     def _replay(self, steps: Sequence[int], score: int) -> Route:
-        state, route = self._state, []
+        state = self._state
+        route: list[Step] = []
         for node, way in zip(steps[::2], steps[1::2], strict=True):
             action = self.encoding.action(node, way, state.pos)
             try:

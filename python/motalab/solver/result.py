@@ -35,6 +35,7 @@ class Technique(StrEnum):
     DOMINANCE = "dominance"
     EXCHANGE = "exchange"
     LAZINESS = "laziness"
+    TOLLS = "tolls"
     BOUND = "bound"
     ANNEALING = "annealing"
     FIRST_TRY = "first-try"

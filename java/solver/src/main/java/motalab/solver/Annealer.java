@@ -34,6 +34,7 @@ final class Annealer {
     private double keyPrice;
     private Decoder.Saved fallback;
     private double fallbackWorth;
+    private boolean lenient = P("lenient", 0) > 0;
     private int drafts;
     private double temperature;
     private long length = FIRST_COOLING;
@@ -48,6 +49,7 @@ final class Annealer {
         this.best = best;
         this.budget = budget;
         random = new SplittableRandom(seed);
+        budget.open().take(Decoder.bytes(sketch.start));
         decoder = new Decoder(sketch);
         mutator = new Mutator(sketch, decoder, random);
         int targets = 1;
@@ -165,7 +167,7 @@ final class Annealer {
         temperature = scale * HOT * Math.pow(COLD / HOT, progress);
         Trial end = decoder.end;
         boolean borrows = end.debts[Stat.HP] > 0 && end.balance() > 0;
-        hpPrice = Math.max(P("floor", 1.2), Math.min(P("cap", 2) * Math.pow(500, Math.pow(progress, P("capp", 3))), hpPrice * (borrows ? 1 + PRICE_STEP : end.balance() > 0 ? 1 - PRICE_STEP * P("pf", 1) : 1 + PRICE_STEP * Math.signum(P("base", 2) - hpPrice))));
+        hpPrice = Math.max(P("floor", 1.2), Math.min(lenient ? 2 * Math.pow(500, Math.pow(progress, 3)) : 1e3, hpPrice * (borrows ? 1 + PRICE_STEP : end.balance() > 0 ? 1 - PRICE_STEP * P("pf", 1) : 1 + PRICE_STEP * Math.signum(P("base", 2) - hpPrice))));
         keyPrice = Math.min(1e15, keyPrice * 1.02);
         if (DEBUG && adjustments % 200 == 0 && length > 1e9) {
             System.err.printf("len %.1f p %.2f it %d taken %d broken %d/%d T %.1f hp %d n %d own %d debts %s price %.1f%n", length / 1e9, progress, iterations, taken, broken, lost, temperature, end.play.vars[0], decoder.plan.size, own, Arrays.toString(end.debts).replace(" ",""), hpPrice);

@@ -45,6 +45,15 @@ final class Budget {
         }
     }
 
+    boolean isQuarterFull() {
+        return held.get() > Math.min(memory, HEAP) / 4;
+    }
+
+    /** Give back all that the job holds, once its threads have ended. */
+    void close() {
+        PROCESS.addAndGet(-held.getAndSet(0));
+    }
+
     long peak() {
         return peak.get();
     }

@@ -24,17 +24,19 @@ final class Cases implements Prover {
     }
 
     /** Null if the bound does not apply to the maze, or its tables would be too large. */
-    static Cases of(Maze maze, Job job, Budget.Account memory) {
+    static Cases of(Maze maze, Job job) {
         boolean small = maze.harm.most[Stat.HP] < MAX_HP && Arrays.stream(
             new Delta(maze.harm.most, maze.layout.currencies).amounts).allMatch(n -> n < MAX_CURRENCY);
         if (!small || Lattice.whole(maze, MAX_ENTRIES / Math.max(1, maze.size)) == null) {
             return null;
         }
+        Budget.Account memory = job.budget.open();
         Components components = Components.of(maze, memory);
         if (Annealer.DEBUG) System.err.println("size " + maze.size + " pieces " + (components == null ? -1 : components.pieces.size()) + " lattice " + Lattice.whole(maze, 1 << 30).size);
         Lattice whole = components == null ? null
             : Lattice.whole(maze, MAX_ENTRIES / (components.pieces.size() + 2L * components.deals.size()));
         if (whole == null) {
+            memory.close();
             return null;
         }
         double rate = Annealer.P("rate", 1) * maze.potential[Stat.HP] / Math.max(1, maze.size);

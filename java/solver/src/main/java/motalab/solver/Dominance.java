@@ -23,6 +23,8 @@ final class Dominance {
         int feature;
         Node with;
         Node without;
+        /** The features that all states of a leaf have, and the columns of the others. */
+        long[] common;
         long[] columns;
         int[] ids;
         int size;
@@ -41,10 +43,9 @@ final class Dominance {
     private final int[] risky;
     private final int featureCount;
     private final long[] features;
-    private final int[] query;
+    private final long[] query;
     private final long[] other;
     private final Node root;
-    private int queryLength;
     private long[] row;
 
     Dominance(Maze maze, States states, Budget.Account memory) {
@@ -70,9 +71,9 @@ final class Dominance {
                 scale(i, maze.varying[i]);
             }
         }
-        featureCount = maze.size + 1 + risky.length + Arrays.stream(levels).sum();
+        featureCount = maze.size + risky.length + Arrays.stream(levels).sum();
         features = new long[Bits.words(featureCount)];
-        query = new int[featureCount + 1];
+        query = new long[features.length];
         other = new long[words + count];
         root = leaf();
     }
@@ -93,22 +94,24 @@ final class Dominance {
         Node leaf = new Node();
         memory.take(LEAF * Integer.BYTES);
         leaf.union = memory.longs(features.length);
+        leaf.common = memory.longs(features.length);
         leaf.columns = memory.longs((long) featureCount * LANES);
         leaf.ids = new int[LEAF];
         return leaf;
     }
 
-    /** Work out a row's features, and list the columns that a query for it must AND. */
+    /** Work out a row's features, and those of them that a query has to ask for. */
     private void describe(long[] state) {
-        Arrays.fill(features, 0);
-        queryLength = 0;
+        for (int word = 0; word < features.length; word++) {
+            features[word] = word < words ? maze.untouched[word] & ~state[word] : 0;
+            query[word] = features[word];
+        }
         int next = maze.size;
-        Bits.add(features, next++);  // every state has this one, so that no query is empty
         int minded = risky.length == 0 ? 0 : maze.minded(state);
         for (int bit : risky) {
             if (Bits.has(state, bit) || (maze.rewards[bit].mask & minded) == 0) {
                 Bits.add(features, next);
-                query[queryLength++] = next * LANES;
+                Bits.add(query, next);
             }
             next++;
         }
@@ -119,19 +122,10 @@ final class Dominance {
                 long ones = (1L << level) - 1;
                 features[next >> 6] |= ones << next;
                 features[next + level - 1 >> 6] |= (next & 63) + level > 64 ? ones >>> -next : 0;
-                query[queryLength++] = (next + level - 1) * LANES;
+                Bits.add(query, next + level - 1);
             }
             next += levels[i];
         }
-        // The farthest bits come first, as few states have touched them.
-        for (int word = words - 1; word >= 0; word--) {
-            long touched = maze.untouched[word] & ~state[word];
-            features[word] |= touched;
-            for (; touched != 0; touched ^= Long.highestOneBit(touched)) {
-                query[queryLength++] = (word << 6 | 63 - Long.numberOfLeadingZeros(touched)) * LANES;
-            }
-        }
-        query[queryLength++] = maze.size * LANES;
     }
 
     boolean dominated(long[] state) {
@@ -158,36 +152,38 @@ final class Dominance {
 
     private boolean scan(Node leaf) {
         long[] columns = leaf.columns;
-        long a = -1;
-        long b = -1;
-        long c = -1;
-        long d = -1;
-        long e = -1;
-        long f = -1;
-        long g = -1;
-        long h = -1;
-        for (int i = 0; i < queryLength; i++) {
-            int at = query[i];
-            h &= columns[at + 7];
-            a &= columns[at];
-            b &= columns[at + 1];
-            c &= columns[at + 2];
-            d &= columns[at + 3];
-            e &= columns[at + 4];
-            f &= columns[at + 5];
-            g &= columns[at + 6];
-            if ((i & 3) == 3 && (a | b | c | d | e | f | g | h) == 0) {
-                return false;
+        for (int lane = 0; lane << 6 < leaf.size; lane += 4) {
+            long a = -1;
+            long b = -1;
+            long c = -1;
+            long d = -1;
+            // The farthest bits come first, as few states have touched them. What all have is left out.
+            for (int word = query.length - 1; word >= 0; word--) {
+                for (long rest = query[word] & ~leaf.common[word]; rest != 0 && (a | b | c | d) != 0; ) {
+                    int bit = Long.SIZE - 1 - Long.numberOfLeadingZeros(rest);
+                    rest ^= 1L << bit;
+                    int at = (word << 6 | bit) * LANES + lane;
+                    d &= columns[at + 3];
+                    a &= columns[at];
+                    b &= columns[at + 1];
+                    c &= columns[at + 2];
+                }
+            }
+            if ((a | b | c | d) != 0 && (confirm(leaf, lane, a) || confirm(leaf, lane + 1, b)
+                || confirm(leaf, lane + 2, c) || confirm(leaf, lane + 3, d))) {
+                return true;
             }
         }
-        return confirm(leaf, 0, a) || confirm(leaf, 1, b) || confirm(leaf, 2, c)
-            || confirm(leaf, 3, d) || confirm(leaf, 4, e) || confirm(leaf, 5, f)
-            || confirm(leaf, 6, g) || confirm(leaf, 7, h);
+        return false;
     }
 
     private boolean confirm(Node leaf, int lane, long survivors) {
         for (long rest = survivors; rest != 0; rest &= rest - 1) {
-            states.read(leaf.ids[lane << 6 | Long.numberOfTrailingZeros(rest)], other);
+            int place = lane << 6 | Long.numberOfTrailingZeros(rest);
+            if (place >= leaf.size) {
+                return false;
+            }
+            states.read(leaf.ids[place], other);
             // More HP never hurts by itself, even under a drain; only taking it early does.
             int exact = maze.minders.length == 0 ? 0 : maze.minded(other) & ~(1 << Stat.HP);
             boolean dominates = true;
@@ -202,10 +198,8 @@ final class Dominance {
         return false;
     }
 
-    /** Remember an expanded state. */
-    void add(int id) {
-        states.read(id, other);
-        describe(other);
+    /** Remember the state that was last asked about, which has been expanded. */
+    void addLast(int id) {
         Node node = root;
         for (; node.columns == null; node = Bits.has(features, node.feature) ? node.with : node.without) {
             widen(node);
@@ -227,12 +221,24 @@ final class Dominance {
     private void append(Node leaf, int id) {
         widen(leaf);
         for (int word = 0; word < features.length; word++) {
-            for (long rest = features[word]; rest != 0; rest &= rest - 1) {
+            // A column is written only once some state lacks its feature.
+            long lost = leaf.size == 0 ? 0 : leaf.common[word] & ~features[word];
+            for (; lost != 0; lost &= lost - 1) {
+                fillColumn(leaf, word << 6 | Long.numberOfTrailingZeros(lost));
+            }
+            leaf.common[word] = leaf.size == 0 ? features[word] : leaf.common[word] & features[word];
+            for (long rest = features[word] & ~leaf.common[word]; rest != 0; rest &= rest - 1) {
                 int feature = word << 6 | Long.numberOfTrailingZeros(rest);
                 leaf.columns[feature * LANES + (leaf.size >> 6)] |= 1L << leaf.size;
             }
         }
         leaf.ids[leaf.size++] = id;
+    }
+
+    private static void fillColumn(Node leaf, int feature) {
+        int first = feature * LANES;
+        Arrays.fill(leaf.columns, first, first + (leaf.size >> 6), -1);
+        leaf.columns[first + (leaf.size >> 6)] = (1L << leaf.size) - 1;
     }
 
     /** Split a full leaf on its most even feature. With none, it starts afresh: that only prunes less. */

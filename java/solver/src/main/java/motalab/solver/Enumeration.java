@@ -32,7 +32,7 @@ final class Enumeration implements Prover {
         row = new long[start.vars.length + words + 2];
         memory = budget.open();
         states = new States(row.length - 1, memory);
-        queue = new Queue(memory);
+        queue = new Queue(memory, 0);
         store(start, -1);
     }
 
@@ -85,7 +85,7 @@ final class Enumeration implements Prover {
         pack(position);
         int id = states.offer(row, parent);
         if (id >= 0) {
-            queue.add(-id, id);
+            queue.add(Integer.MAX_VALUE - id, id);
         }
     }
 

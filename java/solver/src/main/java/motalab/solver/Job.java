@@ -61,6 +61,7 @@ public final class Job {
                 best.offer(follow(play, in.nextInts()));
                 new Solver(this, play).run();
             });
+            budget.close();
             done.countDown();
         });
     }

@@ -32,6 +32,8 @@ final class Maze {
         /** What clearing it exposes: the words of a set, from `firstWord` on. */
         long[] exposes;
         int firstWord;
+        /** The first of those words, or 0. */
+        long head;
 
         Obstacle(int bit, int node) {
             this.bit = bit;
@@ -39,7 +41,11 @@ final class Maze {
         }
 
         boolean exposesAny(long[] untouched) {
-            for (int i = 0; i < exposes.length; i++) {
+            return (head & untouched[firstWord]) != 0 || exposes.length > 1 && tailMeets(untouched);
+        }
+
+        private boolean tailMeets(long[] untouched) {
+            for (int i = 1; i < exposes.length; i++) {
                 if ((exposes[i] & untouched[firstWord + i]) != 0) {
                     return true;
                 }
@@ -62,6 +68,8 @@ final class Maze {
     /** By bit, what it adds to the potential; null for an obstacle. */
     final Delta[] rewards;
     final long[] obstacleBits;
+    /** The obstacles that may some day cost nothing. */
+    final long[] freeableBits;
     final long[] roomBits;
     /** The rooms that give more than currency, and the shops. */
     final long[] prizeBits;
@@ -97,6 +105,7 @@ final class Maze {
         obstacles = new Obstacle[size];
         rewards = new Delta[size];
         obstacleBits = new long[words];
+        freeableBits = new long[words];
         roomBits = new long[words];
         prizeBits = new long[words];
         untouched = new long[words];
@@ -145,6 +154,10 @@ final class Maze {
         } else {
             obstacles[bit] = obstacle(part, bit);
             Bits.add(obstacleBits, bit);
+            Option lossless = obstacles[bit].lossless;
+            if (lossless != null && (obstacles[bit].minds != 0 || lossless.way.damage(harm.most) == 0)) {
+                Bits.add(freeableBits, bit);
+            }
         }
     }
 
@@ -251,6 +264,7 @@ final class Maze {
         obstacle.firstWord = Math.min(first, words - 1);
         obstacle.exposes = memory.longs(end - first);
         System.arraycopy(set, first, obstacle.exposes, 0, end - first);
+        obstacle.head = first < end ? set[first] : 0;
     }
 
     private int[] varyingStats() {
@@ -286,6 +300,11 @@ final class Maze {
 
     /** No play from a state of this potential scores more: all potions, and all gold spent on HP. */
     long ceiling(long[] row) {
+        return ceiling(row, leastToll);
+    }
+
+    /** The same, if a win is known to cost at least `toll`. */
+    long ceiling(long[] row, long toll) {
         long bought = 0;
         if (offers.length > 0) {
             long gain = 0;
@@ -299,7 +318,8 @@ final class Maze {
             }
             bought = Stat.times(gain, count);
         }
-        return bought == Stat.HUGE ? bought : Math.max(0, row[Stat.HP] + bought - leastToll);
+        return bought == Stat.HUGE && toll < Stat.HUGE ? bought : toll >= Stat.HUGE ? 0
+            : Math.max(0, row[Stat.HP] + bought - toll);
     }
 
     /** Play the search's steps under the full rules, logging them and the items in between. */

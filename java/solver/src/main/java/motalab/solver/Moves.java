@@ -91,12 +91,12 @@ final class Moves {
         boolean took = false;
         for (int word = 0; word < untouched.length; word++) {
             long done = 0;
-            long rest = maze.obstacleBits[word] & ~untouched[word];
+            long rest = maze.freeableBits[word] & ~untouched[word];
             while (rest != 0) {
                 done |= rest ^ rest - 1;
                 Maze.Obstacle obstacle = maze.obstacles[word << 6 | Long.numberOfTrailingZeros(rest)];
                 Maze.Option option = obstacle.lossless;
-                if (option != null && (option.gain().mask & minded) == 0
+                if ((option.gain().mask & minded) == 0
                     && obstacle.exposesAny(untouched) && isFree(option.way(), took)) {
                     depth = 0;
                     collect(obstacle, expose(obstacle), 1);
@@ -106,7 +106,7 @@ final class Moves {
                         log.add(obstacle.node, option.way());
                     }
                 }
-                rest = maze.obstacleBits[word] & ~untouched[word] & ~done;
+                rest = maze.freeableBits[word] & ~untouched[word] & ~done;
             }
         }
         return took;

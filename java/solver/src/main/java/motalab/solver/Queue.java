@@ -1,70 +1,111 @@
 package motalab.solver;
 
-/** A four-way heap of state ids, highest priority first. */
+/**
+ * State ids, highest priority first. Scores never rise from a state to its children, so all but
+ * the highest wait unsorted in buckets by score, and only those pass through a heap.
+ */
 final class Queue {
+    /** The low bits of a priority break ties; the rest is its score. */
+    static final int TIE_BITS = 18;
+    private static final int MAX_BUCKETS = 1 << 16;
+
     private final Budget.Account memory;
     /** Pairs of a priority and an id. */
     private long[] heap;
     private int size;
+    /** A priority shifted by this much is its bucket. Those from `open` up are in the heap. */
+    private final int shift;
+    private final long[][] buckets;
+    private final int[] sizes;
+    private int open;
 
-    Queue(Budget.Account memory) {
+    /** It is quickest for priorities from 0 to `highest`, but takes any that is not negative. */
+    Queue(Budget.Account memory, long highest) {
         this.memory = memory;
+        shift = Math.max(TIE_BITS, Long.numberOfLeadingZeros(MAX_BUCKETS - 1) - Long.numberOfLeadingZeros(highest));
+        open = (int) (highest >> shift);
+        memory.take(12L * open);
+        buckets = new long[open][];
+        sizes = new int[open];
         heap = memory.longs(256);
     }
 
     boolean isEmpty() {
-        return size == 0;
+        return size == 0 && !refill();
     }
 
+    /** Call it only after `isEmpty` has said no. */
     long topPriority() {
         return heap[0];
     }
 
-    void add(long priority, int id) {
-        if (2 * size == heap.length) {
-            long[] old = heap;
-            heap = memory.longs(3L * old.length / 4 * 2);
-            System.arraycopy(old, 0, heap, 0, old.length);
-            memory.take(-(long) old.length * Long.BYTES);
+    private boolean refill() {
+        while (size == 0 && open > 0) {
+            long[] bucket = buckets[--open];
+            if (bucket != null) {
+                for (int i = 0; i < sizes[open]; i += 2) {
+                    push(bucket[i], bucket[i + 1]);
+                }
+                memory.take(-(long) bucket.length * Long.BYTES);
+                buckets[open] = null;
+            }
         }
-        rise(size++, priority, id);
+        return size > 0;
     }
 
-    private void rise(int from, long priority, long id) {
-        int at = from;
-        while (at > 0 && heap[(at - 1 >> 2) * 2] < priority) {
-            int parent = at - 1 >> 2;
-            heap[2 * at] = heap[2 * parent];
-            heap[2 * at + 1] = heap[2 * parent + 1];
-            at = parent;
+    void add(long priority, int id) {
+        if (priority >> shift >= open) {
+            push(priority, id);
+            return;
+        }
+        int at = (int) (priority >> shift);
+        int used = sizes[at];
+        if (used == 0 || used == buckets[at].length) {
+            buckets[at] = used == 0 ? memory.longs(16) : grown(buckets[at]);
+        }
+        buckets[at][used] = priority;
+        buckets[at][used + 1] = id;
+        sizes[at] = used + 2;
+    }
+
+    private long[] grown(long[] old) {
+        long[] larger = memory.longs(3L * old.length / 4 * 2);
+        System.arraycopy(old, 0, larger, 0, old.length);
+        memory.take(-(long) old.length * Long.BYTES);
+        return larger;
+    }
+
+    private void push(long priority, long id) {
+        if (2 * size == heap.length) {
+            heap = grown(heap);
+        }
+        int at = size++;
+        while (at > 0 && heap[at - 1 & ~1] < priority) {
+            at = move(at - 1 >> 1, at);
         }
         heap[2 * at] = priority;
         heap[2 * at + 1] = id;
     }
 
+    /** Call it only after `isEmpty` has said no. */
     int pop() {
         int top = (int) heap[1];
-        size--;
+        long last = heap[2 * --size];
         int at = 0;
-        for (int child = 1; child + 3 < size; child = 4 * at + 1) {
-            int left = heap[2 * child + 2] > heap[2 * child] ? child + 1 : child;
-            int right = heap[2 * child + 6] > heap[2 * child + 4] ? child + 3 : child + 2;
-            at = lift(at, heap[2 * right] > heap[2 * left] ? right : left);
-        }
-        int last = 4 * at + 1;
-        if (last < size) {
-            for (int child = last + 1; child < size; child++) {
-                last = heap[2 * child] > heap[2 * last] ? child : last;
+        for (int child = 1; child < size; child = 2 * at + 1) {
+            child += (int) (heap[2 * child] - heap[2 * child + 2] >>> 63);
+            if (heap[2 * child] <= last) {
+                break;
             }
-            at = lift(at, last);
+            at = move(child, at);
         }
-        rise(at, heap[2 * size], heap[2 * size + 1]);
+        move(size, at);
         return top;
     }
 
-    private int lift(int hole, int child) {
-        heap[2 * hole] = heap[2 * child];
-        heap[2 * hole + 1] = heap[2 * child + 1];
-        return child;
+    private int move(int from, int to) {
+        heap[2 * to] = heap[2 * from];
+        heap[2 * to + 1] = heap[2 * from + 1];
+        return from;
     }
 }

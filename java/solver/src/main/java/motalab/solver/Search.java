@@ -11,8 +11,8 @@ import java.util.Arrays;
  * dominates it and is at least as far. Either contradicts the choice, unless the move wins.
  */
 final class Search implements Prover, Moves.Sink {
-    /** The low bits of a priority break ties towards the state with the least untouched. */
-    private static final int TIE_BITS = 18;
+    /** Ties go to the state with the least untouched. */
+    private static final int TIE_BITS = Queue.TIE_BITS;
 
     /** The ids of the expanded states, in order; recorded only if it is set. */
     IntList trace;
@@ -24,6 +24,7 @@ final class Search implements Prover, Moves.Sink {
     private final Queue queue;
     private final Dominance dominance;
     private final Estimate estimate;
+    private final Tolls tolls;
     /** A state: the untouched set, then the varying stats with HP last. */
     private final long[] row;
     /** Scores too large for a priority lose this many low bits. */
@@ -54,10 +55,12 @@ final class Search implements Prover, Moves.Sink {
             replay = new Moves(maze, job.techniques, memory);
             row = new long[maze.words + maze.varying.length];
             states = new States(row.length - 1, memory);
-            queue = new Queue(memory);
             dominance = job.uses(Technique.DOMINANCE) ? new Dominance(maze, states, memory) : null;
-            long ceiling = maze.ceiling(maze.potential);
+            tolls = job.uses(Technique.TOLLS) && !maze.start.won() ? new Tolls(maze) : null;
+            long ceiling = ceilingNow();
             coarseness = Math.max(0, TIE_BITS + 2 - Long.numberOfLeadingZeros(ceiling));
+            priority = ceiling >> coarseness << TIE_BITS;
+            queue = new Queue(memory, width > 0 ? 0 : priority);
             store(ceiling, 0);
         } catch (Budget.Spent spent) {
             memory.close();
@@ -75,10 +78,12 @@ final class Search implements Prover, Moves.Sink {
         moves.pauseAt = moves.work + work;
         long before = expanded;
         try {
-            while (current >= 0 || select()) {
-                expand();
+            while (current >= 0 || !queue.isEmpty() && (width > 0 || score(queue.topPriority()) > best.score())) {
                 if (moves.work > moves.pauseAt) {
                     return false;
+                }
+                if (current >= 0 || select()) {
+                    expand();
                 }
             }
             return true;
@@ -99,24 +104,20 @@ final class Search implements Prover, Moves.Sink {
         return Math.min(Stat.HUGE, ((ofPriority >> TIE_BITS) + 1 << coarseness) - 1);
     }
 
-    /** Make the next state that is worth expanding the current one. */
+    /** Take the next state from the queue, and make it the current one if it is worth expanding. */
     private boolean select() {
-        while (!queue.isEmpty() && (width > 0 || score(queue.topPriority()) > best.score())) {
-            if ((++moves.work & 0xFF) == 0) {
-                memory.check();
-            }
-            priority = queue.topPriority();
-            int id = queue.pop();
-            if (!states.taken(id) && (width == 0 || fitsBeam())) {
-                states.markTaken(id);
-                states.read(id, row);
-                if (dominance == null || !dominance.dominated(row)) {
-                    current = id;
-                    return true;
-                }
-            }
+        if ((++moves.work & 0xFF) == 0) {
+            memory.check();
         }
-        return false;
+        priority = queue.topPriority();
+        int id = queue.pop();
+        if (states.taken(id) || width > 0 && !fitsBeam()) {
+            return false;
+        }
+        states.markTaken(id);
+        states.read(id, row);
+        current = dominance != null && dominance.dominated(row) ? -1 : id;
+        return current >= 0;
     }
 
     private boolean fitsBeam() {
@@ -146,14 +147,19 @@ final class Search implements Prover, Moves.Sink {
             }
         }
         if (dominance != null) {
-            dominance.add(current);
+            dominance.addLast(current);
         }
         current = -1;
     }
 
+    private long ceilingNow() {
+        return tolls == null ? maze.ceiling(moves.potential)
+            : maze.ceiling(moves.potential, tolls.least(moves.untouched, moves.potential));
+    }
+
     @Override
     public void next() {
-        long ceiling = maze.ceiling(moves.potential);
+        long ceiling = ceilingNow();
         long bound = estimate == null ? ceiling : estimate.after(moves.untouched, moves.held, moves.potential);
         if (Math.min(ceiling, bound) > best.score()) {
             store(ceiling, bound);
@@ -171,8 +177,9 @@ final class Search implements Prover, Moves.Sink {
         if (id >= 0 && width > 0) {
             queue.add(layer - 1 << Integer.SIZE | Math.min(bound, Integer.MAX_VALUE), id);
         } else if (id >= 0) {
-            long tie = (1 << TIE_BITS) - 1 - Bits.count(moves.untouched);
-            queue.add(ceiling >> coarseness << TIE_BITS | tie, id);
+            long tie = Math.max(0, (1 << TIE_BITS) - 1 - Bits.count(moves.untouched));
+            // What bounds the parent bounds the child.
+            queue.add(Math.min(ceiling >> coarseness, priority >> TIE_BITS) << TIE_BITS | tie, id);
         }
     }
 

@@ -1,41 +1,36 @@
 package motalab.solver;
 
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 
 /**
- * Shares a job's threads between proving and finding. A short exact search settles most games.
- * After it, each thread takes turns at annealing, and at whatever proof is on offer, until the
- * best route meets the bound.
+ * Runs a job. A short exact search settles most games. After it, each thread takes turns at
+ * annealing, at that search, and at the proof by bounds, until the best route meets the bound.
  */
 final class Solver {
     /** The work of the first try, and of a turn at proving. */
-    private static final long FIRST_TRY = 600_000;
-    private static final long TURN = 200_000;
-    private static final long ANNEALING_TURN = 20_000_000;
-    /** Annealing has at least this long, and goes on while its last gain is recent. */
-    private static final long LEAST_ANNEALING = 150_000_000;
+    private static final long FIRST_TRY = 400_000;
+    private static final long TURN = 100_000;
+    private static final long TURN_NANOS = 20_000_000;
     /** Past this many bits, a search without a bound is very unlikely to end. */
     private static final int HOPELESS_SIZE = 350;
 
     private final Job job;
     private final Best best;
     private final Play start;
-    private final Deque<Prover> idle = new ArrayDeque<>();
-    private Prover plainSearch;
+    private final Budget.Account memory;
     private Maze maze;
-    private Cases cases;
-    private boolean hopeless;
-    private long annealing;
-    private long proving;
-    private long lastGain;
+    private Prover plain;
+    private volatile Cases cases;
+    private Shares shares;
+    private Sketch sketch;
 
     Solver(Job job, Play start) {
         this.job = job;
         this.start = start;
         best = job.best;
+        memory = job.budget.open();
     }
 
     void run() {
@@ -43,33 +38,64 @@ final class Solver {
             best.tighten(0);
             return;
         }
-        try (Budget.Account memory = job.budget.open(); Prover search = open(memory)) {
-            long firstTry = job.tree == null ? FIRST_TRY : Stat.HUGE;
-            if (job.uses(Technique.FIRST_TRY) && advance(search, firstTry) || best.proven()) {
-                return;
+        try {
+            open();
+            boolean tries = job.uses(Technique.FIRST_TRY);
+            if (!(tries && advance(plain, job.tree == null ? FIRST_TRY : Stat.HUGE)) && !best.proven()) {
+                share(tries);
             }
-            idle.add(search);
-            cases = maze != null && job.uses(Technique.BOUND) ? Cases.of(maze, job, memory) : null;
-            CompletableFuture<?>[] helpers = IntStream.range(1, job.threads)
-                .mapToObj(i -> CompletableFuture.runAsync(() -> job.guard(() -> work(i)), Job.THREADS))
-                .toArray(CompletableFuture[]::new);
-            job.guard(() -> work(0));
-            CompletableFuture.allOf(helpers).join();
+        } finally {
+            if (best.ceiling() >= Stat.HUGE && start.tower.isPlain()) {
+                best.tighten(new Harm(start).most[Stat.HP]);
+            }
         }
     }
 
-    private Prover open(Budget.Account memory) {
+    private void open() {
         if (start.tower.isPlain() && job.uses(Technique.UNTOUCHED)) {
             maze = new Maze(start, memory);
             best.tighten(maze.ceiling(maze.potential));
-            hopeless = maze.size > HOPELESS_SIZE;
             Search search = new Search(maze, job, null, 0);
-            plainSearch = job.tree == null ? search : new Recording(search, job.tree);
+            plain = job.tree == null ? search : new Recording(search, job.tree);
         } else {
-            hopeless = start.tower.size > HOPELESS_SIZE;
-            plainSearch = new Enumeration(start, best, job.budget);
+            plain = new Enumeration(start, best, job.budget);
         }
-        return plainSearch;
+    }
+
+    private void share(boolean tried) {
+        boolean bounds = maze != null && job.uses(Technique.BOUND);
+        boolean hopeless = (maze == null ? start.tower.size : maze.size) > HOPELESS_SIZE;
+        shares = new Shares(job.uses(Technique.ANNEALING), bounds && tried, hopeless);
+        if (bounds && !tried) {
+            prepare();
+        }
+        CompletableFuture<?>[] others = IntStream.range(1, job.threads)
+            .mapToObj(i -> CompletableFuture.runAsync(() -> job.guard(() -> work(i)), Job.THREADS))
+            .toArray(CompletableFuture[]::new);
+        job.guard(() -> work(0));
+        CompletableFuture.allOf(others).join();
+    }
+
+    private void work(int thread) {
+        Annealer annealer = null;
+        while (!best.proven()) {
+            job.budget.check();
+            long began = System.nanoTime();
+            long before = best.score();
+            Shares.Work work = shares.claim();
+            if (Annealer.P("only", 0) > 0) work = Shares.Work.ANNEALING;
+            switch (work) {
+                case ANNEALING -> {
+                    annealer = annealer == null ? new Annealer(sketch(), best, job.budget, thread + (long) Annealer.P("seed", 0)) : annealer;
+                    annealer.advance(TURN_NANOS);
+                }
+                case PLAIN -> plainTurn();
+                case PREPARING -> prepare();
+                case CASES -> advance(cases, TURN);
+                default -> LockSupport.parkNanos(TURN_NANOS / 20);
+            }
+            shares.finished(work, System.nanoTime() - began, best.score() > before);
+        }
     }
 
     private boolean advance(Prover prover, long work) {
@@ -78,39 +104,23 @@ final class Solver {
         return done;
     }
 
-    private void work(int thread) {
-        Annealer annealer = null;
-        while (!best.proven()) {
-            job.budget.check();
-            long began = System.nanoTime();
-            Prover prover = claim();
-            if (prover != null) {
-                advance(prover, TURN);
-                release(prover, System.nanoTime() - began);
-            } else if (job.uses(Technique.ANNEALING)) {
-                long before = best.score();
-                annealer = annealer == null ? new Annealer(new Sketch(start), best, job.budget, thread + (long) Annealer.P("seed", 0)) : annealer;
-                annealer.advance(ANNEALING_TURN);
-                annealed(System.nanoTime() - began, best.score() > before);
-            } else {
-                java.util.concurrent.locks.LockSupport.parkNanos(1_000_000);
-            }
+    /** As a sideline, the search without a bound gives its memory up before that runs short. */
+    private void plainTurn() {
+        if (shares.plainIsSideline() && job.budget.isQuarterFull()) {
+            plain.close();
+            plain = null;
+        } else if (!advance(plain, TURN)) {
+            shares.releasePlain();
         }
     }
 
-    private synchronized Prover claim() {
-        long share = hopeless && cases == null ? 30 * proving : proving / 8;
-        boolean anneal = job.uses(Technique.ANNEALING) && (Annealer.P("only", 0) > 0 || annealing < LEAST_ANNEALING + 2 * lastGain + share);
-        return anneal ? null : cases != null ? cases.hasWork() ? cases : null : idle.poll();
+    private void prepare() {
+        cases = Cases.of(maze, job);
+        shares.prepared(cases);
     }
 
-    private synchronized void release(Prover prover, long nanos) {
-        proving += nanos;
-        if (prover != cases) idle.add(prover);
-    }
-
-    private synchronized void annealed(long nanos, boolean gained) {
-        annealing += nanos;
-        lastGain = gained ? annealing : lastGain;
+    private synchronized Sketch sketch() {
+        sketch = sketch == null ? new Sketch(start) : sketch;
+        return sketch;
     }
 }

@@ -9,6 +9,8 @@ enum Technique {
     DOMINANCE,
     EXCHANGE,
     LAZINESS,
+    /** What the way to the goal must still cost. */
+    TOLLS,
     /** The Lagrangian bound. */
     BOUND,
     ANNEALING,

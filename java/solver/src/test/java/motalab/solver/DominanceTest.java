@@ -48,7 +48,7 @@ class DominanceTest {
             assertEquals(truth, dominance.dominated(row));
             if (!truth) {
                 expanded.add(row);
-                dominance.add(states.offer(row, -1));
+                dominance.addLast(states.offer(row, -1));
             }
         }
         assertTrue(expanded.size() > 600 && expanded.size() < QUERIES - 600, "leaves split, and both answers occur");

@@ -1,6 +1,7 @@
 package motalab.solver;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.Comparator;
@@ -11,11 +12,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class QueueTest {
     @ParameterizedTest
-    @ValueSource(longs = {3, Long.MAX_VALUE})
+    @ValueSource(longs = {3, 1L << 24, Long.MAX_VALUE})
     void everyIdComesOutOnceWithTheHighestPriorityLeft(long range) {
         Random random = new Random(range);
         long[] priorities = random.longs(20_000, 0, range).toArray();
-        Queue queue = new Queue(new Budget(60, 1 << 26).open());
+        Queue queue = new Queue(new Budget(60, 1 << 26).open(), range / 2);
         PriorityQueue<Long> model = new PriorityQueue<>(Comparator.reverseOrder());
         int added = 0;
         while (added < priorities.length || !model.isEmpty()) {
@@ -23,6 +24,7 @@ class QueueTest {
                 model.add(priorities[added]);
                 queue.add(priorities[added], added++);
             } else {
+                assertFalse(queue.isEmpty());
                 assertEquals(model.peek(), queue.topPriority());
                 int id = queue.pop();
                 assertEquals(model.poll(), priorities[id]);
