@@ -1,10 +1,10 @@
 """The time and size of annotated observations: `python benchmarks/observations.py [REFERENCE]`."""
 
 import statistics
+import sys
 import time
 from pathlib import Path
 
-import click
 from machine import describe
 from motalab.agents import Decision, EpisodeSettings
 from motalab.agents.observation import render
@@ -37,14 +37,9 @@ def row(name: str, game: Game, route: Route, target_ms: int) -> str:
     )
 
 
-@click.command()
-@click.argument(
-    "reference",
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
-    default=ROOT.parent / "shared" / "reference",
-)
-def main(reference: Path) -> None:
+def main() -> None:
     """Write results/observations.md."""
+    reference = Path(sys.argv[1]) if sys.argv[1:] else ROOT.parent / "shared" / "reference"
     floor = load_game(reference / "floors" / "complex.txt")
     on_floor = row("`complex`, best route", floor, solve(floor).route, 20)
     tower = load_game(reference / "tower24" / "project")
@@ -66,7 +61,7 @@ estimate by which an observation is cut to size.
 {in_tower}
 """
     (ROOT / "results" / "observations.md").write_text(page, encoding="utf-8")
-    click.echo(page)
+    print(page)
 
 
 if __name__ == "__main__":

@@ -1,9 +1,9 @@
 """How far the built-in players get in the 24-floor tower: `python benchmarks/tower_players.py`."""
 
+import sys
 import time
 from pathlib import Path
 
-import click
 from machine import describe
 from motalab.agents import EpisodeSettings, play_episode
 from motalab.formats import load_game
@@ -24,14 +24,9 @@ def row(tower: Game, player: str) -> str:
     )
 
 
-@click.command()
-@click.argument(
-    "reference",
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
-    default=ROOT.parent / "shared" / "reference",
-)
-def main(reference: Path) -> None:
+def main() -> None:
     """Write results/tower-players.md."""
+    reference = Path(sys.argv[1]) if sys.argv[1:] else ROOT.parent / "shared" / "reference"
     tower = load_game(reference / "tower24" / "project")
     page = f"""# The built-in players in the 24-floor tower
 
@@ -50,7 +45,7 @@ floor 18.
 {row(tower, "search")}
 """
     (ROOT / "results" / "tower-players.md").write_text(page, encoding="utf-8")
-    click.echo(page)
+    print(page)
 
 
 if __name__ == "__main__":

@@ -47,10 +47,13 @@ def floor(name):
     return load_game(reference(f"floors/{name}.txt"))
 
 
-def observation_text(game, room=MAX_TOKENS, **settings):
+def observed(game, **settings):
     state = State.start(game)
-    decision = Decision(state, list_options(state), EpisodeSettings(**settings), state)
-    return render(decision.observation, room)
+    return Decision(state, list_options(state), EpisodeSettings(**settings), state).observation
+
+
+def observation_text(game, room=MAX_TOKENS, **settings):
+    return render(observed(game, **settings), room)
 
 
 def model_settings(**settings):

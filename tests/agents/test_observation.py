@@ -1,20 +1,15 @@
 from pathlib import Path
 
 import pytest
-from motalab.agents import Decision, EpisodeSettings, play_episode
+from motalab.agents import EpisodeSettings, play_episode
 from motalab.agents.observation import ANNOTATIONS, render
-from motalab.agents.options import list_options
+from motalab.agents.observation.notes import IN_TOWERS
 from motalab.analysis import random_game
-from motalab.game import Hero, Monster, State
+from motalab.game import Hero, Monster
 
-from tests.agents.scenes import MONSTERS, crossroads, floor, scripted
+from tests.agents.scenes import MONSTERS, crossroads, floor, observed, scripted
 from tests.drawn import drawn
 from tests.reference import reference
-
-
-def observed(game, **settings):
-    state = State.start(game)
-    return Decision(state, list_options(state), EpisodeSettings(**settings), state).observation
 
 
 def showcase():
@@ -66,10 +61,13 @@ def names_in(observation):
     return set(observation.notes).union(*(listed.notes for listed in observation.actions))
 
 
-@pytest.mark.parametrize("name", ANNOTATIONS)
+ON_A_FLOOR = sorted(set(ANNOTATIONS) - {"story", *IN_TOWERS})  # test_towers.py has the others
+
+
+@pytest.mark.parametrize("name", ON_A_FLOOR)
 def test_each_annotation_can_be_switched_off_alone(name):
     without = observed(showcase(), without=[name])
-    assert names_in(without) == set(ANNOTATIONS) - {name}
+    assert names_in(without) == set(ON_A_FLOOR) - {name}
     assert len(render(without)) < len(render(observed(showcase())))
 
 
