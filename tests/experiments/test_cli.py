@@ -7,6 +7,7 @@ from motalab.experiments import Experiment, list_runs
 from motalab.formats import own_floors
 
 from tests.experiments.helpers import json_lines, mota, played
+from tests.scripted_server import ScriptedServer, first_action
 
 
 def test_by_default_the_built_in_players_play_our_floors():
@@ -83,6 +84,18 @@ def test_floors_from_the_default_seed_are_not_passed_off_as_fresh():
     command = ("run", "--generate", "1,difficulty=easy", "-p", "optimal")
     assert "give a --seed" in mota(*command).stderr
     assert "give a --seed" not in mota(*command, "--seed", 0).stderr
+
+
+def test_after_a_cap_the_advice_is_to_raise_it():
+    with ScriptedServer(first_action) as server:
+        words = ("run", "labyrinth", "-m", "any", "--name", "capped", "--max-calls", 1)
+        stopped = mota(*words, code=3, env=server.environment).stderr
+        assert f"mota run {Path('results/capped')} --max-calls N" in stopped
+        mota("run", "results/capped", "--max-calls", 100, env=server.environment)
+
+
+def test_a_run_of_towers_prints_how_high_its_players_got():
+    assert "Highest floor" in mota("run", "three-storeys", "-p", "heuristic").stdout
 
 
 def test_figures_are_written_as_files_for_a_paper():

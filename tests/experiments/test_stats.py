@@ -46,3 +46,8 @@ def test_the_paired_interval_covers_the_true_difference():
         difference = stats.paired_rates(pairs).difference
         covered += difference.low <= 0.3 <= difference.high
     assert 184 <= covered < 200
+
+
+def test_an_interval_on_scores_stays_within_what_scores_can_differ_by():
+    found = stats.paired_scores([(1, 0.2), (1, 0.8)]).difference
+    assert (found.low, found.value, found.high) == (-1, 0.5, 1)

@@ -41,7 +41,7 @@ def test_the_report_shows_each_iteration_and_keeps_the_models_text_as_text():
     shown = ("It pays too much.", "it holds coordinates", "and take the cheapest fight.\n</ins>")
     assert all(text in page for text in shown)
     files = (path for path in tuning.folder.rglob("*") if path.is_file())
-    assert not any(KEY in path.read_text() for path in files)
+    assert not any(KEY.encode() in path.read_bytes() for path in files)
     assert json.loads(mota(f"tune {tuning.folder} --json").stdout)["loops"][0]["gain"] is True
 
 

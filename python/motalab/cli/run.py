@@ -14,7 +14,7 @@ from motalab.cli.options import json_option, limit_options
 from motalab.cli.output import console, print_json
 from motalab.cli.report import print_tables, refuse_tuning, results_option
 from motalab.cli.run_options import TUNING, build_experiment, experiment_options
-from motalab.cli.run_progress import game_counter, progress_bar
+from motalab.cli.run_progress import game_counter, progress_bar, resume_advice
 from motalab.experiments import (
     Experiment,
     Progress,
@@ -96,7 +96,7 @@ def command(
         progress = execute(run, allowed, cluster=cluster, on_progress=show)
     if not progress.interrupted:
         _report(run, as_json)
-    sys.exit(_ending(run, progress))
+    sys.exit(_ending(run, progress, allowed))
 
 
 def _tune(experiment: Experiment, root: Path, cluster: str | None, as_json: bool) -> None:
@@ -168,11 +168,14 @@ def _report(run: Run, as_json: bool) -> None:
     )
 
 
-def _ending(run: Run, progress: Progress) -> Exit:
+def _ending(run: Run, progress: Progress, limits: RunLimits) -> Exit:
     if progress.complete and not progress.interrupted:
         return Exit.OK
     cause = progress.stopped or "some episodes ended in an error"
     done = f"{progress.finished:,} of {progress.total:,} episodes are finished"
     click.echo(printable(f"Stopped: {cause}"), err=True)
-    click.echo(f"{done}. The same command resumes, and so does: mota run {run.folder}", err=True)
+    click.echo(
+        f"{done}. {resume_advice('run', run.folder, limits, progress.calls, progress.tokens)}",
+        err=True,
+    )
     return Exit.INTERRUPTED if progress.interrupted else Exit.LIMIT

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import count
+from pathlib import Path
 
 from rich import progress as bars
 
 from motalab.cli.output import console
-from motalab.experiments import Progress
+from motalab.experiments import Progress, RunLimits
 from motalab.formats.text import printable
 
 
@@ -42,6 +43,14 @@ def progress_bar() -> Iterator[Callable[[Progress], None]]:
             last = now
 
         yield show
+
+
+def resume_advice(command: str, folder: Path, limits: RunLimits, calls: int, tokens: int) -> str:
+    """How to go on. After a cap, the same command would only stop again."""
+    caps = {"--max-calls": (limits.max_calls, calls), "--max-tokens": (limits.max_tokens, tokens)}
+    if reached := [f"{flag} N" for flag, (cap, spent) in caps.items() if cap and spent >= cap]:
+        return f"Go on with a higher cap: mota {command} {folder} {' '.join(reached)}"
+    return f"The same command resumes, and so does: mota {command} {folder}"
 
 
 def _status(now: Progress) -> str:

@@ -14,6 +14,7 @@ from motalab.cli.options import json_option, limit_options
 from motalab.cli.output import console, print_json
 from motalab.cli.report import results_option
 from motalab.cli.run_options import parse_settings
+from motalab.cli.run_progress import resume_advice
 from motalab.experiments import Experiment, RunLimits
 from motalab.experiments.settings import PRESETS, merged, read_toml, validated
 from motalab.experiments.tuning import (
@@ -169,7 +170,9 @@ def _finish(tuning: Tuning, limits: RunLimits, as_json: bool) -> NoReturn:
     if progress.complete:
         sys.exit(Exit.OK)
     click.echo(printable(f"Stopped: {progress.stopped}"), err=True)
-    click.echo(f"The same command resumes, and so does: mota tune {tuning.folder}", err=True)
+    click.echo(
+        resume_advice("tune", tuning.folder, limits, progress.calls, progress.tokens), err=True
+    )
     sys.exit(Exit.INTERRUPTED if progress.interrupted else Exit.LIMIT)
 
 

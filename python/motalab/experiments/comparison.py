@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from motalab.experiments.evidence import Evidence
 from motalab.experiments.results import Result
-from motalab.experiments.stats import Paired, paired_means, paired_rates
+from motalab.experiments.stats import Paired, paired_means, paired_rates, paired_scores
 from motalab.experiments.summary import Summary, goal_score, grouped, mean
 from motalab.game import BadInputError
 
@@ -93,7 +93,7 @@ def compare(a: Side, b: Side) -> Comparison:
         len(by_game),
         (sum(x for x, _ in outcomes), sum(y for _, y in outcomes)),
         paired_rates(outcomes),
-        paired_means(known) if known else None,
+        (paired_means if positions else paired_scores)(known) if known else None,
         unpaired,
         collapsed,
     )

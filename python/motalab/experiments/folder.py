@@ -7,8 +7,6 @@ episodes/         a log for each episode
 results.jsonl     a line for each episode; a later line replaces an earlier error
 """
 
-import json
-import os
 import shutil
 import uuid
 from collections.abc import Iterator, Mapping
@@ -17,50 +15,34 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self, TypeVar
 
-from filelock import FileLock, Timeout
 from pydantic import ValidationError
 
 from motalab.agents import Episode, read_events
 from motalab.experiments.manifest import RUN_VERSION, Manifest, slug
 from motalab.experiments.results import Reference, Result
-from motalab.experiments.settings import problems_of, validated
+from motalab.experiments.settings import problems_of
+from motalab.experiments.storage import RESULTS, Stored
 from motalab.formats import dump_game, fingerprint, parse_game
 from motalab.formats.text import quoted, read_text
-from motalab.game import BadInputError, Game, MotaError
+from motalab.game import BadInputError, Game
 
-RESULTS = Path("results")
-MANIFEST = "run.json"
 _INDEXES: dict[type, str] = {Result: "results.jsonl", Reference: "references.jsonl"}
 
 R = TypeVar("R", Result, Reference)
 
 
 @dataclass(frozen=True)
-class Run:
-    """A stored run. Reading is safe while another thread or process plays it."""
+class Run(Stored):
+    """A stored run."""
 
-    folder: Path
+    KIND, COMMAND = "run", "mota run"
+
     manifest: Manifest
-
-    @staticmethod
-    def is_at(folder: Path) -> bool:
-        """Whether `folder` is that of a run."""
-        return os.path.isfile(folder / MANIFEST)  # noqa: PTH113 - it never raises
 
     @classmethod
     def open(cls, folder: Path | str) -> Self:
         """The run in `folder`. Raises BadInputError if there is none that we can read."""
-        path = Path(folder) / MANIFEST
-        if not cls.is_at(Path(folder)):
-            raise BadInputError(str(folder), f"it is not the folder of a run: it has no {MANIFEST}")
-        try:
-            fields = json.loads(path.read_bytes())
-        except (ValueError, RecursionError) as error:
-            raise BadInputError(str(path), f"it is not valid JSON: {error}") from None
-        if isinstance(fields, dict) and fields.get("version") != RUN_VERSION:
-            found = quoted(fields.get("version"))
-            raise BadInputError(str(path), f"it has version {found}; we read {RUN_VERSION}")
-        return cls(Path(folder), validated(Manifest, fields, str(path)))
+        return cls(Path(folder), cls._read_head(Path(folder), Manifest, RUN_VERSION))
 
     @classmethod
     def create(cls, folder: Path, manifest: Manifest, games: Mapping[str, Game]) -> Self:
@@ -71,7 +53,7 @@ class Run:
             (draft.folder / "games").mkdir()
             for name, game in games.items():
                 draft._game_path(name).write_text(dump_game(game, "toml"), encoding="utf-8")
-            (draft.folder / MANIFEST).write_text(manifest.model_dump_json(indent=1), "utf-8")
+            cls.head(draft.folder).write_text(manifest.model_dump_json(indent=1), "utf-8")
             try:
                 draft.folder.rename(folder)
             except OSError:
@@ -82,28 +64,10 @@ class Run:
             shutil.rmtree(draft.folder, ignore_errors=True)
         return cls(folder, manifest)
 
-    @property
-    def name(self) -> str:
-        """The name of its folder."""
-        return self.folder.resolve().name
-
-    @property
-    def active(self) -> bool:
-        """Whether a thread or process is playing it now."""
-        try:
-            with FileLock(self.folder / ".lock", timeout=0):
-                return False
-        except Timeout:
-            return True
-
     @contextmanager
     def claimed(self) -> Iterator[None]:
-        """Hold the right to write. The system frees it if the process dies."""
-        try:
-            held = FileLock(self.folder / ".lock").acquire(timeout=0.3)  # `active` holds it briefly
-        except Timeout:
-            raise MotaError(f"{self.folder}: another `mota run` is at work in it") from None
-        with held:
+        """Hold the right to write, and mend what a crash left behind."""
+        with super().claimed():
             (self.folder / "episodes").mkdir(exist_ok=True)
             for path in (self.folder / name for name in _INDEXES.values()):
                 with path.open("a+b") as file:
@@ -170,14 +134,14 @@ class Run:
 def list_runs(root: Path | str = RESULTS) -> list[Run]:
     """The readable runs in `root`, the one played last first."""
     runs = []
-    for path in Path(root).glob(f"[!.]*/{MANIFEST}"):
+    for folder in Path(root).glob("[!.]*"):
         try:
-            runs.append(Run.open(path.parent))
+            runs.append(Run.open(folder))
         except BadInputError:
             continue
 
     def last_played(run: Run) -> float:
-        paths = (run.folder / name for name in (MANIFEST, _INDEXES[Result]))
+        paths = (Run.head(run.folder), run.folder / _INDEXES[Result])
         return max(path.stat().st_mtime for path in paths if path.exists())
 
     return sorted(runs, key=last_played, reverse=True)

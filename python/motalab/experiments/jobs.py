@@ -78,7 +78,7 @@ def play_job(
     with _LOADING:
         game = _game(job.text, job.game.name)
         values = _values(game, job.limits, cancel)
-    start = State.start(game)
+    start, controls = State.start(game), replace(controls, limits=job.limits)
     shared: Fields = {"seed": job.seed, "events": events, "sink": sink, "controls": controls}
     if job.game.values:
         answer = score_position(Position(start, (), job.game.values), job.settings, **shared)

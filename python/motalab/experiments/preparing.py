@@ -14,9 +14,10 @@ from pydantic import Field
 
 from motalab.agents import Episode, player_class
 from motalab.design import Recipe, generate, load_positions
-from motalab.experiments.folder import RESULTS, Run
+from motalab.experiments.folder import Run
 from motalab.experiments.manifest import Configuration, Manifest, StoredGame, digest
 from motalab.experiments.settings import DEFAULT_CONDITION, Experiment, validated
+from motalab.experiments.storage import RESULTS, check_name
 from motalab.formats import game_files, game_warnings, load_game, own_floors
 from motalab.formats.routes import load_route
 from motalab.formats.text import quoted
@@ -46,8 +47,7 @@ def prepare(
     `on_game` gets the name of each game once it has been read or generated.
     """
     name = experiment.name
-    if name is not None and not re.fullmatch(r"\w[\w .+@=,()-]{0,79}(?<![ .])", name):
-        raise BadInputError("name", f"{quoted(name)} cannot name a folder: use letters and digits")
+    check_name(name)
     for player in experiment.players:
         player_class(player)
     if "human" in experiment.players:

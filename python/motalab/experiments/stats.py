@@ -1,7 +1,7 @@
 """Estimates with 95 % intervals, and paired tests."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from math import sqrt
 from statistics import NormalDist, fmean, stdev
@@ -82,9 +82,17 @@ def paired_rates(pairs: Sequence[tuple[bool, bool]]) -> Paired:
 
 
 def paired_means(pairs: Sequence[tuple[float, float]]) -> Paired:
-    """Compare numbers, such as scores or losses."""
+    """Compare numbers, such as losses."""
     split = _split(pairs)
     return Paired(len(pairs), *split, mean_interval([a - b for a, b in pairs]), sign_test(*split))
+
+
+def paired_scores(pairs: Sequence[tuple[float, float]]) -> Paired:
+    """Compare scores from 0 to 1. With few pairs, Student's interval would run past what can be."""
+    paired = paired_means(pairs)
+    found = paired.difference
+    low, high = found.low and max(-1.0, found.low), found.high and min(1.0, found.high)
+    return replace(paired, difference=Estimate(found.value, low, high))
 
 
 def _split(pairs: Sequence[tuple[float, float]]) -> tuple[int, int]:

@@ -200,7 +200,9 @@ def usage_table(evidence: Evidence) -> Table:
                     "Legal answers": percent(legal / asked) if asked else "",
                 }
             )
-    caption = "Totals, with what episodes that ended in an error had spent."
+    caption = "Totals over all episodes."
+    if not all(result.finished for result in evidence.results):
+        caption += " Those that ended in an error are included."
     return Table.of("Calls and interventions", caption, rows)
 
 

@@ -20,11 +20,13 @@ def tables(evidence: Evidence, *, brief: bool = False) -> list[Table]:
     """The tables that have rows. `brief` leaves out the longer ones, for a terminal."""
     players = {result.configuration for result in run_tables.episodes(evidence)}
     narrow = len(players) <= run_tables.MOST_COLUMNS
+    played = [evidence.games[result.game] for result in run_tables.episodes(evidence)]
+    climbing = all(game.floors for game in played) or any(game.best_known for game in played)
     builders: dict[Callable[[Evidence], Table], bool] = {
         run_tables.gap_table: narrow,
         run_tables.player_table: True,
         details.position_table: True,
-        details.tower_table: not brief or any(s.best_known for s in evidence.games.values()),
+        details.tower_table: climbing or not brief,
         details.losing_table: not brief,
         details.mode_table: True,
         details.plan_table: True,

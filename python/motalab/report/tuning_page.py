@@ -1,17 +1,19 @@
 """A tuning as tables, and as one self-contained HTML page."""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from motalab.experiments.tuning import Tuning
 from motalab.report import exports
-from motalab.report.page import COLOURS, chart_svg, render_page
+from motalab.report.page import COLOURS, chart_file, chart_svg, render_page
 from motalab.report.table import Table
 from motalab.report.tuning_view import View, tuning_view
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+_SIZE = 7.0, 2.6  # inches
 _WORDS = ("Prompt", "From", "Validator", "Outcome", "Instance")
 
 
@@ -22,9 +24,12 @@ class _Table(Table):
 
 
 def write_tuning_report(tuning: Tuning) -> Path:
-    """Write report.html into the tuning's folder, and return its path."""
+    """Write report.html into the tuning's folder, and its chart as PDF. Returns the page's path."""
     view = tuning_view(tuning)
     scored = any(_score(seed) for seed in view["seed"]["training"])
+    draw = partial(_draw, view)
+    if scored:
+        exports.save(tuning.folder / "figures" / "scores.pdf", chart_file(draw, *_SIZE, "pdf"))
     page = render_page(
         "tuning.html",
         title=f"Prompt tuning: {view['name']}",
@@ -32,7 +37,7 @@ def write_tuning_report(tuning: Tuning) -> Path:
         score=_score,
         overview=iterations_table(view),
         tables=[t for t in (_instances(view, "training"), _instances(view, "held_out")) if t.rows],
-        chart=chart_svg(lambda axes: _draw(axes, view)) if scored else None,
+        chart=chart_svg(draw, *_SIZE) if scored else None,
     )
     exports.save(path := tuning.folder / "report.html", page)
     return path
@@ -90,7 +95,7 @@ def _instances(view: View, part: str) -> Table:
     return _Table.of(title, "The goal score of each prompt on each instance.", rows)
 
 
-def _draw(axes: "Axes", view: View) -> None:
+def _draw(view: View, axes: "Axes") -> None:
     """Each prompt's training score by the calls spent, over the band of the seed's runs."""
     seeds = [run["score"] for run in view["seed"]["training"] if _score(run)]
     axes.axhspan(min(seeds), max(seeds), color="#bbbbbb", alpha=0.6, label="the seed's two runs")

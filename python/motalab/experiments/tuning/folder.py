@@ -6,20 +6,16 @@ runs/         an ordinary run for each time that a prompt was played
 LOOP.txt      the best prompt of a loop that has ended
 """
 
-import json
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 from typing import Self
 
-from filelock import FileLock, Timeout
-
-from motalab.experiments.folder import RESULTS, Run
+from motalab.experiments.folder import Run
 from motalab.experiments.results import Record
 from motalab.experiments.settings import validated
+from motalab.experiments.storage import RESULTS, Stored, read_json
 from motalab.experiments.tuning.records import (
     SEED,
     TUNING_VERSION,
@@ -28,63 +24,26 @@ from motalab.experiments.tuning.records import (
     Iteration,
     Plan,
 )
-from motalab.formats.text import quoted, read_text
-from motalab.game import BadInputError, MotaError
-
-PLAN = "tuning.json"
+from motalab.game import BadInputError
 
 
 @dataclass(frozen=True)
-class Tuning:
-    """A stored tuning. Reading is safe while another thread or process works on it."""
+class Tuning(Stored):
+    """A stored tuning."""
 
-    folder: Path
+    KIND, COMMAND = "tuning", "mota tune"
+
     settings: Plan
-
-    @staticmethod
-    def is_at(folder: Path) -> bool:
-        """Whether `folder` is that of a tuning."""
-        return os.path.isfile(folder / PLAN)  # noqa: PTH113 - it never raises
 
     @classmethod
     def open(cls, folder: Path | str) -> Self:
         """The tuning in `folder`. Raises BadInputError if there is none that we can read."""
-        if not cls.is_at(folder := Path(folder)):
-            raise BadInputError(str(folder), f"it is not the folder of a tuning: it has no {PLAN}")
-        fields = _json(path := folder / PLAN)
-        if isinstance(fields, dict) and fields.get("version") != TUNING_VERSION:
-            found = quoted(fields.get("version"))
-            raise BadInputError(str(path), f"it has version {found}; we read {TUNING_VERSION}")
-        return cls(folder, validated(Plan, fields, str(path)))
-
-    @property
-    def name(self) -> str:
-        """The name of its folder."""
-        return self.folder.resolve().name
-
-    @property
-    def active(self) -> bool:
-        """Whether a thread or process is at work on it now."""
-        try:
-            with FileLock(self.folder / ".lock", timeout=0):
-                return False
-        except Timeout:
-            return True
+        return cls(Path(folder), cls._read_head(Path(folder), Plan, TUNING_VERSION))
 
     @property
     def finished(self) -> bool:
         """Whether every loop has ended, and been tried on the held-out instances."""
         return all(self.prompt_path(loop).exists() for loop in self.settings.loops)
-
-    @contextmanager
-    def claimed(self) -> Iterator[None]:
-        """Hold the right to write. The system frees it if the process dies."""
-        try:
-            held = FileLock(self.folder / ".lock").acquire(timeout=0.3)  # `active` holds it briefly
-        except Timeout:
-            raise MotaError(f"{self.folder}: another `mota tune` is at work in it") from None
-        with held:
-            yield
 
     def prompt_path(self, loop: str) -> Path:
         """Where a loop's best prompt is written at its end."""
@@ -110,7 +69,7 @@ class Tuning:
         for number in count(1):
             if not (path := self._iteration_path(f"{loop}-{number}")).exists():
                 break
-            found.append(iteration := validated(Iteration, _json(path), str(path)))
+            found.append(iteration := validated(Iteration, read_json(path), str(path)))
             known = {SEED, *(earlier.id for earlier in found[:-1] if earlier.scored)}
             if iteration.id != path.stem or not set() < set(iteration.parents) <= known:
                 raise BadInputError(str(path), "it does not follow from the earlier iterations")
@@ -129,7 +88,7 @@ class Tuning:
     def keep(self, record: Plan | Iteration) -> None:
         """Store a record, in place of its earlier form."""
         name = self._iteration_path(record.id) if isinstance(record, Iteration) else None
-        write_whole(name or self.folder / PLAN, _text(record))
+        write_whole(name or self.head(self.folder), _text(record))
 
     def _iteration_path(self, name: str) -> Path:
         return self.folder / "iterations" / f"{name}.json"
@@ -149,17 +108,11 @@ def _text(record: Record) -> str:
     return record.model_dump_json(indent=1) + "\n"
 
 
-def _json(path: Path) -> object:
-    text = read_text(path)
-    try:
-        return json.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise BadInputError(str(path), f"it is not valid JSON: {error}") from None
-
-
 def list_tunings(root: Path | str = RESULTS) -> list[Tuning]:
     """The readable tunings in `root`, the newest first."""
-    paths = sorted(Path(root).glob(f"[!.]*/{PLAN}"), key=lambda path: -path.stat().st_mtime)
+    paths = sorted(
+        Path(root).glob(f"[!.]*/{Tuning.KIND}.json"), key=lambda path: -path.stat().st_mtime
+    )
     tunings = []
     for path in paths:
         try:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from statistics import fmean
 
-from motalab.experiments.stats import Paired, paired_means
+from motalab.experiments.stats import Paired, paired_scores
 from motalab.experiments.tuning.folder import Tuning
 from motalab.experiments.tuning.records import (
     SEED,
@@ -72,4 +72,4 @@ def _gain(*runs: Evaluation | None) -> Gain | None:
         return None
     best, first, second = played
     pairs = [(s, (first.scores[n] + second.scores[n]) / 2) for n, s in best.scores.items()]
-    return Gain((first.score, second.score), best.score, paired_means(pairs))
+    return Gain((first.score, second.score), best.score, paired_scores(pairs))

@@ -2,7 +2,6 @@
 
 import json
 import math
-import re
 import shutil
 import uuid
 from collections.abc import Callable
@@ -13,11 +12,12 @@ from random import Random
 from motalab.agents import Controls, play_episode
 from motalab.agents.prompts import ADVICE
 from motalab.design import Position, dump_positions, load_positions
-from motalab.experiments.folder import RESULTS, Run
+from motalab.experiments.folder import Run
 from motalab.experiments.jobs import solve_game
 from motalab.experiments.manifest import digest
 from motalab.experiments.preparing import prepare
 from motalab.experiments.settings import Experiment, validated
+from motalab.experiments.storage import RESULTS, check_name
 from motalab.experiments.tuning.folder import Tuning
 from motalab.experiments.tuning.records import SEED, Plan, held_out
 from motalab.experiments.tuning.settings import HELD_OUT, TRAINING, TuningSettings
@@ -45,8 +45,7 @@ def prepare_tuning(
     Raises BadInputError if the name belongs to other settings, or the budget is too small.
     """
     plan, name = _plan(settings), settings.name
-    if name is not None and not re.fullmatch(r"\w[\w .+@=,()-]{0,79}(?<![ .])", name):
-        raise BadInputError("name", f"{quoted(name)} cannot name a folder: use letters and digits")
+    check_name(name)
     if "pareto" in plan.loops:
         with needs_extra("tune"):
             import gepa  # noqa: F401

@@ -1,0 +1,87 @@
+"""What the folders of runs and of tunings share: a name, a versioned head file, and a lock."""
+
+import json
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import ClassVar
+
+from filelock import FileLock, Timeout
+
+from motalab.experiments.settings import M, validated
+from motalab.formats.text import quoted
+from motalab.game import BadInputError, MotaError
+
+RESULTS = Path("results")
+
+
+@dataclass(frozen=True)
+class Stored:
+    """Reading is safe while another thread or process works in the folder."""
+
+    KIND: ClassVar[str]  # KIND.json is the head file
+    COMMAND: ClassVar[str]  # that works in it
+
+    folder: Path
+
+    @classmethod
+    def head(cls, folder: Path) -> Path:
+        """The file that holds the settings."""
+        return folder / f"{cls.KIND}.json"
+
+    @classmethod
+    def is_at(cls, folder: Path) -> bool:
+        """Whether `folder` is one of this kind."""
+        return os.path.isfile(cls.head(folder))  # noqa: PTH113 - it never raises
+
+    @classmethod
+    def _read_head(cls, folder: Path, model: type[M], version: int) -> M:
+        path = cls.head(folder)
+        if not cls.is_at(folder):
+            cause = f"it is not the folder of a {cls.KIND}: it has no {path.name}"
+            raise BadInputError(str(folder), cause)
+        fields = read_json(path)
+        if isinstance(fields, dict) and (found := fields.get("version")) != version:
+            raise BadInputError(str(path), f"it has version {quoted(found)}; we read {version}")
+        return validated(model, fields, str(path))
+
+    @property
+    def name(self) -> str:
+        """The name of its folder."""
+        return self.folder.resolve().name
+
+    @property
+    def active(self) -> bool:
+        """Whether a thread or process is at work in it now."""
+        try:
+            with FileLock(self.folder / ".lock", timeout=0):
+                return False
+        except Timeout:
+            return True
+
+    @contextmanager
+    def claimed(self) -> Iterator[None]:
+        """Hold the right to write. The system frees it if the process dies."""
+        try:
+            held = FileLock(self.folder / ".lock").acquire(timeout=0.3)  # `active` holds it briefly
+        except Timeout:
+            raise MotaError(f"{self.folder}: another `{self.COMMAND}` is at work in it") from None
+        with held:
+            yield
+
+
+def read_json(path: Path) -> object:
+    """A file of our own. Raises BadInputError if it has been damaged."""
+    try:
+        return json.loads(path.read_bytes())
+    except (ValueError, RecursionError) as error:
+        raise BadInputError(str(path), f"it is not valid JSON: {error}") from None
+
+
+def check_name(name: str | None) -> None:
+    """Refuse a name that some file system would not take for one folder."""
+    if name is not None and not re.fullmatch(r"\w[\w .+@=,()-]{0,79}(?<![ .])", name):
+        raise BadInputError("name", f"{quoted(name)} cannot name a folder: use letters and digits")
