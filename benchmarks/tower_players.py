@@ -19,7 +19,7 @@ def row(tower: Game, player: str) -> str:
     seconds, hero, floor = time.process_time() - began, episode.hero, episode.highest_floor
     return (
         f"| `{player}` | {episode.outcome} | {floor} ({tower.floors[floor].name}) | {hero.hp:,} "
-        f"| {hero.atk:,} | {hero.def_:,} | {episode.beaten:.0%} | {len(episode.turns):,} "
+        f"| {hero.atk:,} | {hero.def_:,} | {len(episode.turns):,} "
         f"| {seconds:.1f} |"
     )
 
@@ -39,8 +39,8 @@ solver. Floors count the tower's {len(tower.floors)} maps from 0; the last is th
 holds the final boss. In King Wai Siu's thesis the heuristic reached floor 8, and the best model
 floor 18.
 
-| Player | Outcome | Highest floor | HP | ATK | DEF | Monsters beaten | Turns | CPU seconds |
-|---|---|---|---:|---:|---:|---:|---:|---:|
+| Player | Outcome | Highest floor | HP | ATK | DEF | Turns | CPU seconds |
+|---|---|---|---:|---:|---:|---:|---:|
 {row(tower, "heuristic")}
 {row(tower, "search")}
 """

@@ -1,4 +1,4 @@
-"""Against a real `llama-server`: MOTA_REAL_MODEL=1 pytest tests/agents/test_real_model.py"""
+"""Against a real `llama-server`: MOTA_REAL_MODEL=1 pytest -k real_model"""
 
 import httpx
 import pytest
