@@ -2,6 +2,7 @@
 
 import xml.etree.ElementTree as ET
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from motalab import load_game
@@ -63,6 +64,16 @@ def test_the_best_route_plays_downloads_and_verifies(lab, name):
     assert set(judged["review"]["values"]) == {found["hp"]}
 
 
+def test_the_game_folder_is_followed_as_it_changes(lab):
+    assert lab.ask("/board/view", line())["map"]["hero"]["hp"] == 100
+    Path("games/new.toml").write_text(FORK.replace("hp = 100", "hp = 150"))
+    assert lab.ask("/board/view", {"game": "games/new.toml"})["map"]["hero"]["hp"] == 150
+    Path("games/new.toml").rename("outside.toml")
+    lab.ask("/board/view", {"game": "games/new.toml"}, 404)
+    Path("games/new.toml").symlink_to(Path("outside.toml").resolve())
+    lab.ask("/board/view", {"game": "games/new.toml"}, 404)
+
+
 def test_an_upload_may_have_a_byte_order_mark_and_windows_line_ends(lab):
     game = lab.upload(("\ufeff" + FORK.replace("\n", "\r\n")).encode(), "C:\\floors\\Mine.TOML")
     assert lab.ask("/board/view", {"game": game})["name"] == "Mine"
@@ -118,7 +129,9 @@ def test_the_servers_limits_reach_every_search(lab, monkeypatch):
     lab.found("/editor/rate", lab.ask("/editor/draft"))
     lab.run(players=["optimal"])
     assert len(given) > 5
-    assert [each for each in given if each.seconds > LIMITS.seconds or each.memory > LIMITS.memory] == []
+    assert [
+        each for each in given if each.seconds > LIMITS.seconds or each.memory > LIMITS.memory
+    ] == []
 
 
 def test_only_so_many_searches_run_at_once(lab):

@@ -3,6 +3,7 @@
 import mimetypes
 from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
+from importlib import import_module
 from pathlib import Path
 
 from fastapi import FastAPI, Request, Response
@@ -12,7 +13,7 @@ from fastapi.responses import HTMLResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
-from motalab.experiments.folder import RESULTS
+from motalab.experiments.storage import RESULTS
 from motalab.game import MotaError
 from motalab.report.map_svg import tile_art
 from motalab.solver import Limits
@@ -40,6 +41,7 @@ def create_app(
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        import_module("scipy.stats")  # or the first run that is opened waits a second for it
         yield
         lab.searches.close()
         await run_in_threadpool(lab.runner.close, _FAREWELL)

@@ -27,6 +27,7 @@ class Library:
             self.folders["games" if number == 1 else f"games-{number}"] = folder.absolute()
         self._results = results
         self._uploads: dict[str, Game] = {}
+        self._listed: dict[str, Path] = {}  # so that a move need not list its game's whole shelf
         self._lock = threading.Lock()
 
     def ids(self) -> list[str]:
@@ -51,7 +52,13 @@ class Library:
 
     def path(self, key: str) -> Path | None:
         """The file or folder of a game on a shelf. The id is looked up, never joined to a path."""
-        return self._shelf(key.partition("/")[0]).get(key)
+        shelf = key.partition("/")[0]
+        path, root = self._listed.get(key), self.folders.get(shelf)
+        if path and path.exists() and (root is None or stays_inside(root, path)):
+            return path
+        listed = self._shelf(shelf)
+        self._listed |= listed
+        return listed.get(key)
 
     def game(self, key: str) -> Game:
         """The game with this id."""

@@ -40,7 +40,7 @@ export function showMoves(list, line, { current, review, tower, onturn }) {
     if (!row) return;
     const top = row.offsetTop - list.scrollTop;
     if (top < 0 || top + 2 * row.offsetHeight > list.clientHeight) {
-      list.scrollTop = row.offsetTop - list.clientHeight / 2;
+      list.scrollTop = row.offsetTop - row.offsetHeight * Math.floor(list.clientHeight / row.offsetHeight / 2);
     }
   });
 }

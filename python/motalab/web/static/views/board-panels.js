@@ -17,13 +17,14 @@ export function solverPanel(board) {
       solving();
       [from, found, running] = [null, {}, null];
     }
-    const label = running ? "Stop" : board.view.at ? "Solve from here" : "Solve";
+    const label = running ? "Stop" : "Solve";
     if (control.textContent !== label) {
       fill(control, button(label, toggle, { class: running ? "" : "primary", "data-key": "solve" }));
     }
     fill(words,
-      found.status ? solutionWords(found) : h("p.soft", { class: running && "busy" }, running ? "Searching" : "The best final HP, and a route to it."),
-      found.status && from.length > 0 && h("small", `From the position after move ${from.length}.`));
+      found.status ? solutionWords(found) : h("p.soft", { class: running && "busy" }, running ? "Searching" : "The best final HP from here, and a route to it."),
+      found.status && from.length + board.view.at > 0 &&
+        h("small", from.length ? `From after move ${from.length}.` : "From the start."));
   }
 
   async function toggle() {
