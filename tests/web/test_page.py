@@ -66,15 +66,12 @@ def follow(page, name):
 
 
 def click_cell(page, move, button="left"):
-    """With the mouse, wherever that cell is drawn."""
+    """With the mouse, on the map of FORK."""
     _, x, y = map(int, move.split("."))
     page.locator(".map").scroll_into_view_if_needed()
-    box = page.locator(".map .mota-ground").bounding_box()
-    side = box["width"] / int(page.locator(".map-view").evaluate(_COLUMNS))
+    box = page.evaluate("document.querySelector('.map .mota-ground').getBoundingClientRect()")
+    side = box["width"] / 5
     page.mouse.click(box["x"] + (x + 0.5) * side, box["y"] + (y + 0.5) * side, button=button)
-
-
-_COLUMNS = "node => node.style.getPropertyValue('--columns')"
 
 
 def hp(page):
@@ -107,7 +104,7 @@ def test_play_a_floor_to_a_win(page):
     expect(page.locator(".outcome")).to_have_text("Won with 70 HP.")
 
 
-def test_solve_a_tower_and_step_through_its_route_on_a_phone(page):
+def test_solve_a_tower_and_step_through_its_route_at_any_width(page):
     best = solve(load_game("three-storeys"), LIMITS)
     page.set_viewport_size({"width": 375, "height": 700})
     visit(page, "board?game=floors/three-storeys")
@@ -118,7 +115,10 @@ def test_solve_a_tower_and_step_through_its_route_on_a_phone(page):
     page.keyboard.press("End")
     expect(page.locator(".outcome")).to_have_text(f"Won with {best.hp} HP.")
     expect(page.get_by_label("Floor", exact=True)).to_have_value(str(best.route[-1].pos.floor))
-    assert page.evaluate("document.documentElement.scrollWidth") == 375
+    for width in (375, 900, 1400):
+        page.set_viewport_size({"width": width, "height": 700})
+        assert page.evaluate("document.documentElement.scrollWidth") == width
+        assert page.locator(".map").bounding_box()["width"] > 300
 
 
 def test_stop_a_long_search(page):
@@ -208,9 +208,8 @@ def test_start_watch_and_replay_a_run_whose_model_answers_in_html(tabs, page, la
         type_service(page, service)
         choose_games(page, "games", "games/fork.toml")
         press(page, "Start the run")
-        page.locator(".card", has_text="Playing now").locator("tr", has_text="llm:").get_by_role(
-            "link"
-        ).click()
+        playing = page.locator(".card", has_text="Playing now")
+        playing.locator("tr", has_text="llm:").get_by_role("link").click()
         expect(page.get_by_text("Waiting for the next move")).to_be_visible()
         assert KEY not in page.evaluate("JSON.stringify([localStorage, sessionStorage])")
         address = page.url

@@ -15,7 +15,7 @@ export function solutionWords({ status, hp, upper_bound: bound, states, seconds,
     optimal: [`${number(hp)} HP`, "proven optimal"],
     unwinnable: ["No win", "proven"],
     found: [`≥ ${number(hp)} HP`, `not proven; ${most}`],
-    unknown: ["No win found", `none ruled out; ${most}`],
+    unknown: ["No win found", `one may exist; ${most}`],
   }[status];
   const time = seconds < 1 ? `${Math.ceil(1000 * seconds)} ms` : `${seconds.toFixed(1)} s`;
   const open = status === "found" || status === "unknown";
