@@ -92,6 +92,14 @@ def test_the_values_of_a_state_and_of_all_its_actions_agree_with_brute_force():
         assert found == {action: truth[state.apply(action)] for action in state.actions()}
 
 
+def test_a_best_route_never_repeats_a_stair_that_has_been_climbed():
+    start, values = State.start(load_game("lighthouse")), Values(LIMITS)
+    best = values.of(start)
+    assert best.route[0].kind == "stairs"
+    upstairs = final_state(start, best.route[:1])
+    assert values.later(upstairs, best).route == best.route[1:]
+
+
 def test_past_a_limit_no_value_is_called_exact():
     game = load_game(reference("contest/gen2.mt"))
     start = State.start(game)

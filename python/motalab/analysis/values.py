@@ -86,10 +86,12 @@ class Values:
         for step in earlier.route:
             try:
                 action = state.find(step.pos, step.kind, step.option)
-                state = state.play(action)
+                after = state.play(action)
             except IllegalActionError:
                 continue  # most often, it has been played already
-            steps.append(Step.of(action, state))
+            if after != state:  # a stair or a person stays, but may have nothing more to give
+                steps.append(Step.of(action, after))
+                state = after
         if not state.won:
             return Value(high=earlier.high)
         return Value(state.hero.hp, earlier.high, tuple(steps))
