@@ -8,25 +8,31 @@ from motalab.game.tiles import WIN, shop_tile
 
 from tests.drawn import drawn
 
-GAINS = {"hp": 30, "atk": 4, "def": 3, "mdef": 4, "gold": 2, "exp": 2, "yellow": 1, "tokens": 1}
+GAINS = {"hp": 30, "atk": 4, "def": 3, "mdef": 4, "gold": 2, "exp": 2, "yellow": 1, "tokens": 2}
 SPECIALS = ("counter", "purify", "mimic", "break_armour", "magic", "solid", "first_strike")
 
 
 def odd_game(seed):
-    """Seven objects with up to two ways each. A way may cost, fight, give and win, all at once."""
+    """Six objects with up to two ways each. A way may cost, fight, give and win, all at once."""
     random = Random(seed)
-    harmful = random.random() < 0.6
+    harmful = random.random() < 0.7
     monsters = {name: _monster(random, name, harmful) for name in "pqr"}
-    tiles = {str(n): _tile(random, wins=n == 0 or random.random() < 0.1) for n in range(7)}
+    tiles = {str(n): _tile(random, wins=n == 0 or random.random() < 0.1) for n in range(6)}
     offers = {stat: random.randint(1, GAINS[stat]) for stat in random.sample(list(GAINS)[:4], 2)}
-    shop = shop_tile(random.randint(2, 3), random.randint(0, 1), offers, doubles=seed % 2 == 0)
-    cells = [*tiles, "@", ".", "#", "#", random.choice("$.#")]
+    shop = shop_tile(random.randint(2, 3), random.randint(0, 2), offers, doubles=seed % 2 == 0)
+    cells = [*tiles, "@", ".", "#", "#", "#", random.choice("$$.#")]
     random.shuffle(cells)
     width = random.choice((2, 3, 6))
     rows = " ".join("".join(cells[at : at + width]) for at in range(0, 12, width))
     return drawn(
         rows,
-        hero=Hero(random.randint(30, 120), random.choice((8, 9, 18)), 5, gold=1, yellow=1),
+        hero=Hero(
+            random.randint(30, 120),
+            random.choice((8, 9, 18)),
+            5,
+            gold=random.randint(1, 4),
+            yellow=1,
+        ),
         monsters=monsters,
         tiles={**tiles, "$": shop},
         anywhere=shop.ways if random.random() < 0.2 else (),
@@ -36,7 +42,8 @@ def odd_game(seed):
 
 
 def _monster(random, name, harmful):
-    specials = random.sample(SPECIALS if harmful else SPECIALS[4:], random.randint(0, 2))
+    specials = random.sample(SPECIALS[4:], random.randint(0, 1))
+    specials += random.sample(SPECIALS[:4], harmful * random.randint(0, 2))
     numbers = (random.randint(5, 30), random.randint(4, 12), random.randint(0, 9))
     return Monster(name, *numbers, gold=random.choice((0, 0, 2)), **dict.fromkeys(specials, True))
 

@@ -2,14 +2,16 @@
 
 from dataclasses import replace
 from fractions import Fraction
+from itertools import groupby
 from random import Random
 
 import pytest
 from motalab.analysis import Rules, random_game
 from motalab.game import Hero, Kind, Look, Monster, Passage, Pos, State, Tile, Way
 from motalab.game.script import Put, Set
-from motalab.game.tiles import WALL
-from motalab.proof.chains import Chains
+from motalab.game.tiles import WALL, item_tile, shop_tile
+from motalab.proof.certificate import label
+from motalab.proof.chains import Chains, Node
 from motalab.proof.checker import model_of
 from motalab.proof.cover import CoverIndex, Profile
 from motalab.proof.enumeration import Enumeration
@@ -34,15 +36,68 @@ def lowest_provable(model):
     return best or None
 
 
-def test_no_optimum_is_lost_in_odd_games():
-    won = 0
-    for seed in range(500):
+def true_values(game, chains):
+    """Every node that any play reaches, with the value that brute force gives its state."""
+    values, start = {}, State.start(game)
+    brute_force(game, values)
+    exposed = chains._beside(start.area) | 1 << len(start.remaining())
+    nodes = {start: Node(game.hero.hp, chains._bare(game.hero), 0, exposed, False)}
+    pending, found = [start], {}
+    for state in pending:
+        node, value = nodes[state], values[state] or 0
+        assert (node.hp, node.won) == (state.hero.hp, state.won)
+        assert found.setdefault(node, value) == value
+        for action in state.actions():
+            if (after := state.apply(action)) not in nodes:
+                nodes[after] = chains._take(node, chains._by_label[label(game, action)])
+                pending.append(after)
+    return found
+
+
+def broken_lemma(game, chains):
+    """The number of a lemma that fails at some state of the game; None if both hold."""
+    values = true_values(game, chains)
+    live = sorted((node for node in values if not chains.is_over(node)), key=values.get)
+    worse = CoverIndex()
+    for _, equals in groupby(live, key=values.get):
+        profiles = [chains.profile(node) for node in equals]
+        if any(map(worse.covers, profiles)):
+            return 1
+        for profile in profiles:
+            worse.add(profile)
+    for node in live:
+        best = max([chains.score(node), *(values[after] for _, after in chains.moves(node))])
+        if best != values[node]:
+            return 2
+    return None
+
+
+def test_both_lemmas_hold_at_every_state_of_odd_games():
+    for seed in range(150):
         game = odd_game(seed)
         assert lemmas_apply(game)
-        optimum = brute_force(game)
-        assert lowest_provable(Chains(game)) == optimum, seed
-        won += bool(optimum)
-    assert 250 < won < 490
+        assert broken_lemma(game, Chains(game)) is None, seed
+
+
+def test_a_fight_that_a_gem_makes_dearer_is_not_put_off():
+    # The rust beast must fall before the shield is taken, long before its door can be opened.
+    rust, guard = Monster("rust", 1, 0, 0, break_armour=True), Monster("guard", 20, 110, 0)
+    shield = {"s": item_tile("shield", {"def": 40})}
+    game = drawn("yg@rYB ##s###", monsters={"r": rust, "g": guard, "B": BOSS}, tiles=shield)
+    chains = Chains(game)
+    assert (broken_lemma(game, chains), lowest_provable(chains)) == (None, 31)
+    chains._plain |= chains._by_label["0,3,0 fight"].clears
+    assert broken_lemma(game, chains) == 2
+
+
+def test_a_token_is_left_if_it_would_double_a_harmful_purchase():
+    mimic = {"B": Monster("mimic", 1, 0, 0, mimic=True, first_strike=True)}
+    tiles = {"t": item_tile("token", {"tokens": 1}), "$": shop_tile(1, 0, {"atk": 1}, doubles=True)}
+    game = drawn("t@$B", hero=Hero(100, 10, 10, gold=1), monsters=mimic, tiles=tiles)
+    chains = Chains(game)
+    assert (broken_lemma(game, chains), lowest_provable(chains)) == (None, 99)
+    chains._rigid.remove("tokens")
+    assert broken_lemma(game, chains) == 1
 
 
 @pytest.mark.parametrize("rules", Rules)
