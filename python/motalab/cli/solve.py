@@ -19,7 +19,7 @@ from motalab.game import BadInputError, Game, Route
 from motalab.solver import Limits, Solution, Stop, solve
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
-_NO_ANSWER = {"hp": None, "upper_bound": None, "route": [], "states": 0, "seconds": 0}
+_NO_ANSWER = {"hp": None, "upper_bound": None, "route": (), "states": 0, "seconds": 0}
 
 Answers = Iterator[tuple[str, tuple[Game, Solution] | BadInputError]]
 """For each file, its game and solution, or why it was refused."""
