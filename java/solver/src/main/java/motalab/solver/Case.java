@@ -14,9 +14,13 @@ import java.util.List;
 final class Case {
     enum Stage { TUNING, BEAM, PROOF }
 
-    private static final int TUNING_STEPS = (int) Annealer.P("steps", 300);
-    private static final double RATE_DECAY = Annealer.P("decay", 30);
-    private static final int BEAM_WIDTH = (int) Annealer.P("beam", 300);
+    private static final int TUNING_STEPS = 300;
+    private static final int BEAM_WIDTH = 1000;
+    /** A long search gets more sets of prices, each tuned for a sample of the states that wait. */
+    private static final int MAX_RETUNINGS = 16;
+    private static final long MAX_RETUNING_WORK = 2_000_000;
+    private static final int RETUNING_STEPS = 100;
+    private static final int SAMPLES = 50;
     /** About how many table entries are worked out in the time of one unit of search. */
     private static final int ENTRIES_PER_WORK = 40;
 
@@ -31,7 +35,9 @@ final class Case {
     private Prices.Terms terms;
     private Prices.Terms bestTerms;
     private long bestBound = Stat.HUGE;
-    private int steps;
+    private Tuner tuner;
+    private int retunings;
+    private long retunedAt;
     private long searched;
     private Budget.Account memory;
     private Relaxation relaxation;
@@ -60,7 +66,8 @@ final class Case {
             memory = job.budget.open();
             relaxation = new Relaxation(components, lattice, terms, memory);
             relaxation.solve();
-            estimate = new Estimate(relaxation);
+            estimate = new Estimate(relaxation, job.best);
+            tuner = new Tuner(relaxation, rate, TUNING_STEPS);
         }
         if (ceiling > job.best.score()) {
             switch (stage) {
@@ -70,40 +77,32 @@ final class Case {
             }
         }
         if (ceiling <= job.best.score()) {
-            if (Annealer.DEBUG) System.err.println("done " + Arrays.toString(lattice.low) + Arrays.toString(lattice.high) + " bound " + bestBound + " steps " + steps + " searched " + searched + " best " + job.best.score());
             release();
             return List.of();
         }
-        return searched > TUNING_STEPS * stepWork * Annealer.P("patience", 0.5) && lattice.halves().length > 0 ? halves() : List.of(this);
+        boolean slow = searched > TUNING_STEPS * stepWork / 2;
+        return slow && lattice.halves().length > 0 ? halves() : List.of(this);
     }
 
     private void tune(long work) {
         Maze maze = components.maze;
         long[] held = Arrays.copyOf(maze.start.vars, Maze.ROW);
-        int shop = components.shopPiece(maze.untouched, held, maze.potential);
-        int[] parts = estimate.piecesOf(maze.untouched);
-        if (shop >= 0) {
-            parts = Arrays.copyOf(parts, parts.length + 1);
-            parts[parts.length - 1] = shop;
-        }
-        for (long done = 0; done < work && steps < TUNING_STEPS && ceiling > job.best.score(); done += stepWork) {
+        Relaxation.Sample root = estimate.sample(maze.untouched, held, maze.potential);
+        for (long done = 0; done < work && !tuner.done() && ceiling > job.best.score(); done += stepWork) {
             memory.check();
-            long bound = relaxation.bound(held, 0, relaxation.sum(parts, 0));
+            long bound = relaxation.bound(root);
             if (bound < bestBound) {
                 bestBound = bound;
                 bestTerms = terms.copy();
                 ceiling = Math.min(ceiling, bound);
             }
-            relaxation.trace(parts);
-            relaxation.prices.descend(rate * Math.pow(RATE_DECAY, -steps++ / (double) TUNING_STEPS));
-            relaxation.solve();
+            tuner.step(root);
         }
-        if (steps == TUNING_STEPS) {
+        if (tuner.done()) {
             System.arraycopy(bestTerms.values(), 0, terms.values(), 0, terms.values().length);
             relaxation.prices.refresh();
             relaxation.solve();
             stage = Stage.BEAM;
-            if (Annealer.DEBUG) System.err.println("tuned " + Arrays.toString(lattice.low) + Arrays.toString(lattice.high) + " bound " + bestBound + " best " + job.best.score() + " left " + job.budget.nanosLeft() / 1000000);
         }
     }
 
@@ -123,13 +122,32 @@ final class Case {
         }
         ceiling = search.advance(work) ? 0 : Math.min(ceiling, search.ceiling());
         searched += work;
+        long cost = RETUNING_STEPS * stepWork;
+        if (ceiling > job.best.score() && retunings < MAX_RETUNINGS && cost < MAX_RETUNING_WORK
+            && searched - retunedAt > Math.max(cost / 2, searched / 4) && !job.budget.isQuarterFull()) {
+            retune();
+        }
+    }
+
+    private void retune() {
+        retunings++;
+        retunedAt = searched;
+        List<Relaxation.Sample> samples = search.samples(SAMPLES);
+        if (!samples.isEmpty()) {
+            Relaxation more = new Relaxation(components, lattice, terms.copy(), memory);
+            more.solve();
+            for (Tuner again = new Tuner(more, rate / 3, RETUNING_STEPS); !again.done(); memory.check()) {
+                again.step(samples, job.best.score());
+            }
+            estimate.add(more);
+        }
     }
 
     private List<Case> halves() {
         release();
         List<Case> halves = new ArrayList<>();
         for (Lattice half : lattice.halves()) {
-            halves.add(new Case(job, components, half, terms.copy(), rate * Annealer.P("child", 0.8), ceiling));
+            halves.add(new Case(job, components, half, terms.copy(), rate * 0.9, ceiling));
         }
         return halves;
     }
@@ -143,6 +161,7 @@ final class Case {
         }
         search = null;
         relaxation = null;
+        tuner = null;
         estimate = null;
     }
 }

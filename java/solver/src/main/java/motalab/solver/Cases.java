@@ -32,14 +32,13 @@ final class Cases implements Prover {
         }
         Budget.Account memory = job.budget.open();
         Components components = Components.of(maze, memory);
-        if (Annealer.DEBUG) System.err.println("size " + maze.size + " pieces " + (components == null ? -1 : components.pieces.size()) + " lattice " + Lattice.whole(maze, 1 << 30).size);
         Lattice whole = components == null ? null
             : Lattice.whole(maze, MAX_ENTRIES / (components.pieces.size() + 2L * components.deals.size()));
         if (whole == null) {
             memory.close();
             return null;
         }
-        double rate = Annealer.P("rate", 1) * maze.potential[Stat.HP] / Math.max(1, maze.size);
+        double rate = (double) maze.potential[Stat.HP] / Math.max(1, maze.size);
         Prices.Terms terms = new Prices.Terms(whole, maze.layout.currencies);
         return new Cases(new Case(job, components, whole, terms, rate, Stat.HUGE));
     }

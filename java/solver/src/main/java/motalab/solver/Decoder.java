@@ -10,7 +10,7 @@ import java.util.SplittableRandom;
  */
 final class Decoder {
     /** Snapshots are at least this many entries apart, and there are about SNAPSHOTS at most. */
-    private static final int GAP = (int) Annealer.P("gap", 4);
+    private static final int GAP = 4;
     private static final int SNAPSHOTS = 128;
     /** How many snapshots a copy is compared with. */
     private static final int COMPARISONS = 6;

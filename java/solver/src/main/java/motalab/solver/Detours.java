@@ -35,7 +35,7 @@ final class Detours {
         appeal = new double[parent.length];
         Arrays.setAll(appeal, node -> {
             int stat = start.ways(node).length == 0 ? -1 : currency(start.ways(node)[0]);
-            return stat < 0 ? 1 : Annealer.P("app", 0.1) + 3.0 * sketch.harm.most[stat] / spenders[stat].length;
+            return stat < 0 ? 1 : 0.1 + 3.0 * sketch.harm.most[stat] / spenders[stat].length;
         });
     }
 

@@ -9,13 +9,16 @@ import java.util.Arrays;
  *
  * <p>Each state has a set of features, such that A has all of B's if it dominates. Expanded states
  * sit in the leaves of a tree that splits on features. A leaf has a bit column for each feature,
- * so a query ANDs a few columns, and checks the survivors in full.
+ * so a query ANDs a few columns, and checks the survivors in full. What dominates a state was
+ * nearly always expanded shortly before it, so only the two latest trees are kept. Forgetting a
+ * state only prunes less.
  */
 final class Dominance {
     private static final int LANES = 8;
     private static final int LEAF = LANES * Long.SIZE;
     /** The most features for the potential of one stat. Each says "at least this much". */
     private static final int LEVELS = 32;
+    private static final int LEAST_GENERATION = 1 << 14;
 
     private static final class Node {
         /** Every feature that some state below has. */
@@ -45,7 +48,13 @@ final class Dominance {
     private final long[] features;
     private final long[] query;
     private final long[] other;
-    private final Node root;
+    private Node root;
+    private Node older;
+    /** How many states have been added, and how many when `root` was begun. */
+    private long added;
+    private long rootBegan;
+    private long rootBytes;
+    private long olderBytes;
     private long[] row;
 
     Dominance(Maze maze, States states, Budget.Account memory) {
@@ -92,12 +101,17 @@ final class Dominance {
 
     private Node leaf() {
         Node leaf = new Node();
-        memory.take(LEAF * Integer.BYTES);
-        leaf.union = memory.longs(features.length);
-        leaf.common = memory.longs(features.length);
-        leaf.columns = memory.longs((long) featureCount * LANES);
+        charge(LEAF * Integer.BYTES + ((long) featureCount * LANES + 2L * features.length) * Long.BYTES);
+        leaf.union = new long[features.length];
+        leaf.common = new long[features.length];
+        leaf.columns = new long[featureCount * LANES];
         leaf.ids = new int[LEAF];
         return leaf;
+    }
+
+    private void charge(long bytes) {
+        memory.take(bytes);
+        rootBytes += bytes;
     }
 
     /** Work out a row's features, and those of them that a query has to ask for. */
@@ -131,7 +145,7 @@ final class Dominance {
     boolean dominated(long[] state) {
         row = state;
         describe(state);
-        return search(root);
+        return search(root) || older != null && search(older);
     }
 
     private boolean search(Node from) {
@@ -200,6 +214,14 @@ final class Dominance {
 
     /** Remember the state that was last asked about, which has been expanded. */
     void addLast(int id) {
+        if (++added - rootBegan > LEAST_GENERATION + added / 16) {
+            memory.take(-olderBytes);
+            older = root;
+            olderBytes = rootBytes;
+            rootBytes = 0;
+            rootBegan = added;
+            root = leaf();
+        }
         Node node = root;
         for (; node.columns == null; node = Bits.has(features, node.feature) ? node.with : node.without) {
             widen(node);
@@ -266,7 +288,7 @@ final class Dominance {
             describe(other);
             append(Bits.has(features, node.feature) ? node.with : node.without, id);
         }
-        memory.take(-(long) node.columns.length * Long.BYTES - LEAF * Integer.BYTES);
+        charge(-(long) node.columns.length * Long.BYTES - LEAF * Integer.BYTES);
         node.columns = null;
         node.ids = null;
     }

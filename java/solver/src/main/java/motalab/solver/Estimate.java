@@ -1,12 +1,21 @@
 package motalab.solver;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
-/** Reads a relaxation's bound off for the states of one search. */
+/** Reads the least bound of some relaxations off, for the states of one search. */
 final class Estimate {
-    private final Relaxation relaxation;
+    private static final int[] NO_PIECES = {};
+
+    /** By point: the sum of the entered pieces' values, if its stamp is that of this state. */
+    private record View(Relaxation relaxation, long[] sums, long[] stamps) { }
+
+    private final List<View> views = new ArrayList<>();
+    private final Best best;
+    private final Lattice lattice;
     private final Components components;
     private final Splitter splitter;
     private final Splitter spare;
@@ -14,29 +23,41 @@ final class Estimate {
     private final long[] entered;
     private final int[] pieces;
     private int count;
-    /** By point: the sum of those pieces' values, if its stamp is that of this state. */
-    private final long[] sums;
-    private final long[] stamps;
     private long stamp;
     /** The pieces of what a move leaves of a part. */
     private final Map<Components.Key, int[]> remains = new HashMap<>();
     private final Components.Key probe;
 
-    Estimate(Relaxation relaxation) {
-        this.relaxation = relaxation;
+    Estimate(Relaxation relaxation, Best best) {
+        this.best = best;
+        lattice = relaxation.lattice;
         components = relaxation.components;
         Maze maze = components.maze;
         splitter = new Splitter(maze);
         spare = new Splitter(maze);
         entered = new long[maze.words];
         pieces = new int[maze.size];
-        sums = new long[relaxation.lattice.size];
-        stamps = new long[sums.length];
         probe = new Components.Key(new long[maze.words]);
+        add(relaxation);
+    }
+
+    /** Use one more relaxation of the same case. */
+    void add(Relaxation relaxation) {
+        views.add(new View(relaxation, new long[lattice.size], new long[lattice.size]));
+    }
+
+    Relaxation.Sample sample(long[] untouched, long[] held, long[] potential) {
+        int[] parts = piecesOf(untouched);
+        int shop = components.shopPiece(untouched, held, potential);
+        if (shop >= 0) {
+            parts = Arrays.copyOf(parts, parts.length + 1);
+            parts[parts.length - 1] = shop;
+        }
+        return new Relaxation.Sample(held.clone(), lattice.pointOf(held), parts);
     }
 
     /** The pieces of a set. */
-    int[] piecesOf(long[] set) {
+    private int[] piecesOf(long[] set) {
         int[] found = new int[spare.split(set)];
         Arrays.setAll(found, i -> pieceOf(spare.part(i)));
         return Arrays.stream(found).filter(piece -> piece >= 0).toArray();
@@ -60,30 +81,36 @@ final class Estimate {
 
     /** The bound after a move from the state that was entered. A move changes one part at most. */
     long after(long[] untouched, long[] held, long[] potential) {
-        int point = relaxation.lattice.pointOf(held);
+        int point = lattice.pointOf(held);
         if (point < 0) {
             return Relaxation.NONE;
         }
-        if (stamps[point] != stamp) {
-            stamps[point] = stamp;
-            sums[point] = 0;
-            for (int i = 0; i < count; i++) {
-                sums[point] += value(pieces[i], point);
-            }
-        }
-        long sum = sums[point] + value(components.shopPiece(untouched, held, potential), point);
+        int shop = components.shopPiece(untouched, held, potential);
+        int gone = -1;
+        int[] left = NO_PIECES;
         for (int word = 0; word < entered.length; word++) {
             if (entered[word] != untouched[word]) {
                 int part = splitter.partOf(word << 6 | Long.numberOfTrailingZeros(entered[word] ^ untouched[word]));
-                sum += relaxation.sum(remains(splitter.part(part), untouched), point) - value(pieces[part], point);
+                gone = pieces[part];
+                left = remains(splitter.part(part), untouched);
                 break;
             }
         }
-        return relaxation.bound(held, point, sum);
-    }
-
-    private long value(int piece, int point) {
-        return piece < 0 ? 0 : relaxation.values[piece][point];
+        long least = Stat.HUGE;
+        for (int i = views.size() - 1; i >= 0 && least > best.score(); i--) {
+            View view = views.get(i);
+            Relaxation relaxation = view.relaxation;
+            if (view.stamps[point] != stamp) {
+                view.stamps[point] = stamp;
+                view.sums[point] = 0;
+                for (int k = 0; k < count; k++) {
+                    view.sums[point] += relaxation.value(pieces[k], point);
+                }
+            }
+            long sum = view.sums[point] + relaxation.value(shop, point) - relaxation.value(gone, point);
+            least = Math.min(least, relaxation.bound(held, point, sum + relaxation.sum(left, point)));
+        }
+        return least;
     }
 
     private int[] remains(long[] part, long[] untouched) {

@@ -4,8 +4,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Of two dead-end corridors on offer, skip the worse. Corridor i beats j if it pays at least as
- * much of everything, costs no more, and its monsters are among j's. A play that starts with j
+ * Skip a dead-end corridor while a better one is on offer. Corridor i beats j if it pays at least
+ * as much of everything, costs no more, and its monsters are among j's. A play that starts with j
  * can start with i instead, and do j where it did i, if ever: the hero is never worse off in
  * between, and j's extra monsters only get cheaper. It needs every stat to be harmless.
  */
@@ -21,19 +21,30 @@ final class Exchange {
         final long[] cost = new long[Maze.ROW];
         final List<Monster> monsters = new ArrayList<>();
         Delta price;
+        /** The stats in its pay, as bits. */
+        int pays;
+        /** Those that beat it; and its later twins, which do only while they are no dead ends. */
         Corridor[] betters;
+        Corridor[] twins;
 
-        /** Whether its entrance is on offer, and leads nowhere else. */
-        boolean isDeadEnd(long[] untouched) {
+        /** Whether its entrance is on offer. */
+        boolean isOpen(long[] untouched) {
             long inside = 0;
             for (int i = 0; i < entrance.exposes.length; i++) {
-                long fresh = entrance.exposes[i] & untouched[entrance.firstWord + i];
-                if ((fresh & ~bits[entrance.firstWord + i]) != 0) {
-                    return false;
-                }
-                inside |= fresh;
+                inside |= entrance.exposes[i] & untouched[entrance.firstWord + i] & bits[entrance.firstWord + i];
             }
             return inside != 0 && !Bits.has(untouched, entrance.bit);
+        }
+
+        /** Whether its entrance would expose a member of the set, outside the corridor. */
+        boolean leadsTo(long[] set, long[] untouched) {
+            for (int i = 0; i < entrance.exposes.length; i++) {
+                int word = entrance.firstWord + i;
+                if ((entrance.exposes[i] & untouched[word] & set[word] & ~bits[word]) != 0) {
+                    return true;
+                }
+            }
+            return false;
         }
     }
 
@@ -61,13 +72,15 @@ final class Exchange {
         for (int j = 0; j < corridors.size(); j++) {
             Corridor worse = corridors.get(j);
             List<Corridor> betters = new ArrayList<>();
+            List<Corridor> twins = new ArrayList<>();
             for (int i = 0; i < corridors.size(); i++) {
                 Corridor other = corridors.get(i);
-                if (exchange.beats(other, worse) && (i < j || !exchange.beats(worse, other))) {
-                    betters.add(other);
+                if (exchange.beats(other, worse)) {
+                    (i < j || !exchange.beats(worse, other) ? betters : twins).add(other);
                 }
             }
-            if (!betters.isEmpty()) {
+            if (!betters.isEmpty() || !twins.isEmpty()) {
+                worse.twins = twins.toArray(new Corridor[0]);
                 worse.betters = betters.toArray(new Corridor[0]);
                 exchange.byEntrance[worse.entrance.bit] = worse;
             }
@@ -100,6 +113,7 @@ final class Exchange {
             part = part.neighbours.stream().filter(p -> p != from).findFirst().orElseThrow();
         }
         corridor.price = new Delta(corridor.cost, -1);
+        corridor.pays = new Delta(corridor.pay, -1).mask;
         return corridor.entrance == null ? null : corridor;
     }
 
@@ -128,7 +142,7 @@ final class Exchange {
             }
         }
         // Laziness may leave out a free chain to currency, so it cannot stand in for a paid one.
-        boolean mayWait = one.price.mask == 0 && new Delta(one.pay, ~maze.layout.currencies).mask == 0;
+        boolean mayWait = one.price.mask == 0 && (one.pays & ~maze.layout.currencies) == 0;
         if (Bits.meet(one.bits, other.bits) || mayWait && other.price.mask != 0) {
             return false;
         }
@@ -137,17 +151,29 @@ final class Exchange {
     }
 
     /** Whether no move need start at this obstacle, which is on offer. */
-    boolean skips(Maze.Obstacle obstacle, long[] untouched, long[] held) {
+    boolean skips(Maze.Obstacle obstacle, long[] untouched, long[] held, boolean onErrand) {
         Corridor corridor = byEntrance[obstacle.bit];
         // A corridor that lacks a key is still tried, so that laziness learns of the lack.
-        if (corridor == null || corridor.price.lacking(held) != 0 || !corridor.isDeadEnd(untouched)) {
+        if (corridor == null || corridor.price.lacking(held) != 0 || corridor.leadsTo(untouched, untouched)) {
             return false;
         }
         for (Corridor better : corridor.betters) {
-            if (better.isDeadEnd(untouched)) {
+            if (replaces(better, corridor, untouched, onErrand)) {
+                return true;
+            }
+        }
+        for (Corridor twin : corridor.twins) {
+            if (twin.leadsTo(untouched, untouched) && replaces(twin, corridor, untouched, onErrand)) {
                 return true;
             }
         }
         return false;
+    }
+
+    /** On an errand, the better one must be a move of the same kind, or it is not listed. */
+    private boolean replaces(Corridor better, Corridor worse, long[] untouched, boolean onErrand) {
+        return better.isOpen(untouched) && (!onErrand || better.price.mask == worse.price.mask
+            && better.pays == worse.pays && !better.leadsTo(maze.roomBits, untouched)
+            && !better.leadsTo(maze.prizeBits, untouched));
     }
 }

@@ -82,6 +82,8 @@ final class Maze {
     final int[] varying;
     /** The bit of each part of the layout, or -1. */
     final int[] bitOf;
+    /** The currencies that no obstacle costs, as bits. */
+    final int shopsOnly;
     private final long leastToll;
     private final Play origin;
 
@@ -101,7 +103,7 @@ final class Maze {
             }
         }
         size = count;
-        words = Bits.words(size);
+        words = Bits.words(size + Moves.ERRAND_BITS);
         obstacles = new Obstacle[size];
         rewards = new Delta[size];
         obstacleBits = new long[words];
@@ -128,6 +130,13 @@ final class Maze {
         }
         varying = varyingStats();
         leastToll = leastToll();
+        int spare = layout.currencies;
+        for (Obstacle obstacle : obstacles) {
+            for (int i = 0; obstacle != null && i < obstacle.options.length; i++) {
+                spare &= ~obstacle.options[i].cost.mask;
+            }
+        }
+        shopsOnly = spare;
     }
 
     private void addOffers(int bit, int node, List<Offer> found) {

@@ -8,7 +8,7 @@ import java.util.Set;
  * a move listed here; the note on each cut says why.
  */
 final class Moves {
-    /** Receives each move while `untouched`, `potential` and `held` show the state after it. */
+    /** Receives each move while `untouched`, `potential`, `held` and `errand` show the state after it. */
     interface Sink {
         void next();
 
@@ -25,6 +25,14 @@ final class Moves {
         }
     }
 
+    /** What an errand may be for, as bits. */
+    static final int NO_ERRAND = 0;
+    static final int ERRAND_BITS = 2;
+    private static final int FOR_SHOP = 1;
+    private static final int FOR_CHAIN = 2;
+
+    /** The errand that the hero is on; part of the state. */
+    int errand;
     final long[] untouched;
     final long[] potential;
     /** What the hero holds. */
@@ -47,9 +55,11 @@ final class Moves {
     private Sink sink;
     private int minded;
     /** The currencies that some move lacks, and those that a chain has passed by. */
-    private int wanted;
+    private int chainsLack;
+    private int shopsLack;
     private int passed;
-    private int stopsAt;
+    private int purposes;
+    private boolean onErrand;
     private boolean fetching;
 
     Moves(Maze maze, Set<Technique> techniques, Budget.Account budget) {
@@ -102,6 +112,7 @@ final class Moves {
                     collect(obstacle, expose(obstacle), 1);
                     option.gain().addTo(held);
                     took = true;
+                    errand = NO_ERRAND;  // it may have been overtaken
                     if (log != null) {
                         log.add(obstacle.node, option.way());
                     }
@@ -127,20 +138,28 @@ final class Moves {
         return damages[monster.id];
     }
 
-    /** Give the sink every move out of the settled state. */
+    /**
+     * Give the sink every move out of the settled state.
+     *
+     * <p>Laziness: a chain that costs only HP and pays only currency can wait until just before a
+     * move that lacks that currency, since no fight gets dearer by waiting; so can one that costs
+     * keys and pays only gold, if only shops take gold. So it is a move only while something
+     * lacks, and it starts an errand: until that purchase or paid chain has been made, nothing
+     * else is done but to fetch more for it.
+     */
     void expand(Sink to) {
         sink = to;
         depth = 0;
-        wanted = 0;
+        chainsLack = 0;
+        shopsLack = 0;
         passed = 0;
         fetching = false;
+        purposes = errand == NO_ERRAND ? FOR_SHOP | FOR_CHAIN : errand;
+        onErrand = errand != NO_ERRAND;
+        errand = NO_ERRAND;
         buy();
-        stopsAt = lazy ? wanted : -1;
         startChains();
-        // Laziness: a chain that costs only HP and pays only currency can wait until that
-        // currency is lacking, since no fight gets dearer by waiting. So it is a move only then.
-        if ((wanted & passed) != 0) {
-            stopsAt = wanted;
+        if (lazy && ((chainsLack | shopsLack) & passed) != 0) {
             fetching = true;
             startChains();
         }
@@ -161,7 +180,10 @@ final class Moves {
             }
             long price = way.cost(0, held);
             if (price > held[Stat.GOLD]) {
-                wanted |= price <= potential[Stat.GOLD] ? 1 << Stat.GOLD : 0;
+                shopsLack |= price <= potential[Stat.GOLD] ? 1 << Stat.GOLD : 0;
+                continue;
+            }
+            if ((purposes & FOR_SHOP) == 0) {
                 continue;
             }
             pathNodes[0] = offer.node();
@@ -195,7 +217,7 @@ final class Moves {
             for (long rest = maze.obstacleBits[word] & ~untouched[word]; rest != 0; rest &= rest - 1) {
                 Maze.Obstacle obstacle = maze.obstacles[word << 6 | Long.numberOfTrailingZeros(rest)];
                 if (obstacle.exposesAny(untouched)
-                    && (exchange == null || !exchange.skips(obstacle, untouched, held))) {
+                    && (exchange == null || !exchange.skips(obstacle, untouched, held, onErrand))) {
                     tryOptions(obstacle, false);
                 }
             }
@@ -211,11 +233,11 @@ final class Moves {
         }
         for (Maze.Option option : obstacle.options) {
             long damage = damage(option.way());
-            if (damage >= held[Stat.HP] || fetching && option.cost().mask != 0) {
+            if (damage >= held[Stat.HP] || fetching && option.cost().mask != 0 && (shopsLack & maze.shopsOnly) == 0) {
                 continue;
             }
             int lacking = option.cost().lacking(held);
-            wanted |= lacking;
+            chainsLack |= lacking;
             if (lacking == 0) {
                 pathNodes[depth] = obstacle.node;
                 pathWays[depth++] = option.way();
@@ -251,14 +273,12 @@ final class Moves {
         for (int i = 0; i < length; i++) {
             prize |= (fresh[i] & maze.prizeBits[first + i]) != 0;
         }
-        if (prize || pay != 0 && spent) {
-            if (!fetching) {
+        if (prize || (lazy ? spent && (pay & ~maze.shopsOnly) != 0 : pay != 0)) {
+            if (!fetching && (!onErrand || spent && (purposes & FOR_CHAIN) != 0)) {
                 sink.next();
             }
-        } else if ((pay & stopsAt) != 0) {
-            sink.next();
-        } else {
-            passed |= spent ? 0 : pay;
+        } else if (!fetching || fetch(pay, spent)) {
+            passed |= pay;
             for (int i = 0; i < length; i++) {
                 for (long rest = fresh[i] & maze.obstacleBits[first + i]; rest != 0; rest &= rest - 1) {
                     Maze.Obstacle next = maze.obstacles[first + i << 6 | Long.numberOfTrailingZeros(rest)];
@@ -273,6 +293,23 @@ final class Moves {
         for (int i = 0; i < length; i++) {
             untouched[first + i] |= fresh[i];
         }
+    }
+
+    /** Offer a chain that pays currency, if that is lacking. Returns whether to look behind it. */
+    private boolean fetch(int pay, boolean spent) {
+        int serves = (pay & shopsLack) == 0 ? 0 : FOR_SHOP;
+        if (!spent) {
+            // On the way to a shop, keys are fetched for the doors in front of the gold.
+            serves = serves & purposes | ((pay & chainsLack) == 0 ? 0 : purposes == FOR_SHOP ? FOR_SHOP : FOR_CHAIN);
+        }
+        if (serves == 0) {
+            return true;
+        }
+        errand = serves;
+        sink.next();
+        errand = NO_ERRAND;
+        int unserved = (shopsLack == 0 ? 0 : FOR_SHOP) | (chainsLack == 0 ? 0 : FOR_CHAIN);
+        return !spent && (unserved & purposes & ~serves) != 0;
     }
 
     /** Take what an obstacle exposes out of the untouched set, and return the part that was in. */

@@ -117,9 +117,9 @@ final class Prices {
         }
         steps++;
         double bias = Math.sqrt(1 - Math.pow(0.99, steps)) / (1 - Math.pow(0.8, steps));
-        move(0, terms.whole.size, rate * bias * Annealer.P("own", 0.5), -MAX_PRICE);
+        move(0, terms.whole.size, rate * bias * 0.5, -MAX_PRICE);
         move(terms.whole.size, terms.first(1, 0), rate * bias, -MAX_PRICE);
-        double spread = Math.pow(Arrays.stream(lattice.high).sum() + Lattice.AXES, Annealer.P("spread", 0.7));
+        double spread = Math.pow(Arrays.stream(lattice.high).sum() + Lattice.AXES, 0.7);
         for (int i = 0; i < currencies.length; i++) {
             move(terms.first(i + 1, 0), terms.first(i + 2, 0), rate * bias / spread / typicalCost[currencies[i]], 0);
         }
@@ -150,7 +150,7 @@ final class Prices {
             if (slope[i] != 0 || square[i] != 0) {
                 mean[i] += 0.2 * (slope[i] - mean[i]);
                 square[i] += 0.01 * (slope[i] * slope[i] - square[i]);
-                double value = terms.values[i] - rate * mean[i] / (Math.sqrt(square[i]) + Annealer.EPS);
+                double value = terms.values[i] - rate * mean[i] / (Math.sqrt(square[i]) + 0.01);
                 terms.values[i] = Math.max(least, Math.min(MAX_PRICE, value));
             }
         }

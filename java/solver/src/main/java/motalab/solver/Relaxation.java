@@ -16,6 +16,9 @@ final class Relaxation {
     /** The value of what cannot be done. It stays far below any other, however many are added. */
     static final long NONE = -(1L << 60);
 
+    /** A state that prices are tuned for. */
+    record Sample(long[] held, int point, int[] parts) { }
+
     final Components components;
     final Lattice lattice;
     final Prices prices;
@@ -151,6 +154,11 @@ final class Relaxation {
         }
     }
 
+    /** A piece's value; -1 is no piece. */
+    long value(int piece, int point) {
+        return piece < 0 ? 0 : values[piece][point];
+    }
+
     long sum(int[] parts, int point) {
         long sum = 0;
         for (int part : parts) {
@@ -185,19 +193,23 @@ final class Relaxation {
         return held[Stat.HP] + Math.floorDiv(total, Prices.SCALE);
     }
 
-    /** Give the prices their slopes: how much of each the best choice from the start uses. */
-    void trace(int[] parts) {
-        prices.worthSlope[0]++;
+    long bound(Sample state) {
+        return bound(state.held, state.point, sum(state.parts, state.point));
+    }
+
+    /** Add to the slopes of the prices: how much of each the best choice from a state uses. */
+    void trace(Sample state) {
+        prices.worthSlope[state.point]++;
         for (int stat = 0; stat < Stat.COUNT; stat++) {
             if (prices.price[stat] != null) {
-                prices.priceSlope[stat][0] += maze.start.vars[stat];
+                prices.priceSlope[stat][state.point] += state.held[stat];
             }
         }
-        for (int part : parts) {
-            trace(part, 0);
+        for (int part : state.parts) {
+            trace(part, state.point);
         }
         if (maze.start.tower.playOn) {
-            prices.worthSlope[lastEqual(closing, 0, lattice.high)]--;
+            prices.worthSlope[lastEqual(closing, state.point, lattice.high)]--;
         }
     }
 

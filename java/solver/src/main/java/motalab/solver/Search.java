@@ -1,6 +1,8 @@
 package motalab.solver;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 
 /**
  * The exact search of a maze: best first, by the most that a state could still score.
@@ -13,6 +15,8 @@ import java.util.Arrays;
 final class Search implements Prover, Moves.Sink {
     /** Ties go to the state with the least untouched. */
     private static final int TIE_BITS = Queue.TIE_BITS;
+    /** A state's errand takes the top bits of its untouched set. */
+    private static final int ERRAND_SHIFT = Long.SIZE - Moves.ERRAND_BITS;
 
     /** The ids of the expanded states, in order; recorded only if it is set. */
     IntList trace;
@@ -131,6 +135,7 @@ final class Search implements Prover, Moves.Sink {
     private void expand() {
         load(current, moves);
         moves.settle(null);
+        boolean complete = moves.errand == Moves.NO_ERRAND;
         if (estimate == null || estimate.enter(moves.untouched, moves.held, moves.potential) > best.score()) {
             if (moves.held[Maze.WON] > 0 && moves.held[Stat.HP] > best.score()) {
                 report(0);
@@ -146,7 +151,8 @@ final class Search implements Prover, Moves.Sink {
                 trace.add(current);
             }
         }
-        if (dominance != null) {
+        // A state on an errand has not tried all of its moves, so it stands in for no other.
+        if (dominance != null && complete) {
             dominance.addLast(current);
         }
         current = -1;
@@ -187,6 +193,7 @@ final class Search implements Prover, Moves.Sink {
         for (int word = 0; word < maze.words; word++) {
             to[word] = from.untouched[word];
         }
+        to[maze.words - 1] |= (long) from.errand << ERRAND_SHIFT;
         for (int i = 0; i < maze.varying.length; i++) {
             to[place(maze, i)] = from.potential[maze.varying[i]];
         }
@@ -196,6 +203,8 @@ final class Search implements Prover, Moves.Sink {
         for (int word = 0; word < maze.words; word++) {
             into.untouched[word] = states.get(id, word);
         }
+        into.errand = (int) (into.untouched[maze.words - 1] >>> ERRAND_SHIFT);
+        into.untouched[maze.words - 1] &= (1L << ERRAND_SHIFT) - 1;
         for (int i = 0; i < maze.varying.length; i++) {
             into.potential[maze.varying[i]] = states.get(id, place(maze, i));
         }
@@ -253,6 +262,20 @@ final class Search implements Prover, Moves.Sink {
                 }
             }
         });
+    }
+
+    /** Up to `count` of the states that were stored last and still wait, as the bound sees them. */
+    List<Relaxation.Sample> samples(int count) {
+        List<Relaxation.Sample> samples = new ArrayList<>();
+        int stride = 1 + states.size() / 8 / count;
+        for (int id = states.size() - 1; id >= 0 && samples.size() < count; id -= stride) {
+            load(id, replay);
+            replay.settle(null);
+            if (!states.taken(id) && estimate.enter(replay.untouched, replay.held, replay.potential) > best.score()) {
+                samples.add(estimate.sample(replay.untouched, replay.held, replay.potential));
+            }
+        }
+        return samples;
     }
 
     /** The state that an expanded one came from, or -1. */

@@ -17,7 +17,7 @@ final class Shares {
     private final boolean anneals;
     private final boolean hopeless;
     private boolean prepares;
-    private boolean plainFree = true;
+    private boolean plainFree;
     private Cases cases;
     /** How long annealing had gone on when it last found a better route. */
     private long lastGain;

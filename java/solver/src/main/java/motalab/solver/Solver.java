@@ -69,6 +69,9 @@ final class Solver {
         if (bounds && !tried) {
             prepare();
         }
+        if (tried || cases == null) {
+            shares.releasePlain();
+        }
         CompletableFuture<?>[] others = IntStream.range(1, job.threads)
             .mapToObj(i -> CompletableFuture.runAsync(() -> job.guard(() -> work(i)), Job.THREADS))
             .toArray(CompletableFuture[]::new);

@@ -102,6 +102,10 @@ final class States {
         return (id & (1 << shift) - 1) * stride;
     }
 
+    int size() {
+        return size;
+    }
+
     long get(int id, int index) {
         return pages[id >> shift][start(id) + index];
     }

@@ -14,6 +14,6 @@ enum Technique {
     /** The Lagrangian bound. */
     BOUND,
     ANNEALING,
-    /** A short exact search before anything is tuned. */
+    /** A search without the bound, before and beside the one with it. */
     FIRST_TRY
 }

@@ -10,7 +10,7 @@ import java.util.Arrays;
 final class Walker {
     static final int NEVER = Integer.MAX_VALUE;
     /** With more entries waiting than this, the play is given up. */
-    private static final int MAX_WAITING = (int) Annealer.P("wait", 24);
+    private static final int MAX_WAITING = 24;
 
     final Trial trial;
     /** By node: the obstacle that brings it into reach, or -1. */
