@@ -42,8 +42,9 @@ class OptimalPlayer:
             if state.tile(action.pos).ways or action.way.stays:
                 if action not in state.offers() or state.refusal(action):
                     return False
-                state = state.apply(action)
-                rest.append(action)
+                if (after := state.apply(action)) != state:  # a stair stays once it is climbed
+                    state = after
+                    rest.append(action)
         self._route = rest
         return state.won and self._hp is not None and state.hero.hp >= self._hp
 
