@@ -70,6 +70,15 @@ def test_a_mistake_exits_2_with_its_cause(arguments, message):
     assert message in mota(*arguments, code=2).stderr
 
 
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [("# to do\n", "it is empty"), ("seed = 1\nrepeats =\u00a05\n", r"'repeats =\xa05'")],
+)
+def test_a_settings_file_that_only_looks_right_is_refused_with_its_cause(text, message):
+    Path("lab.toml").write_text(text, encoding="utf-8")
+    assert message in mota("run", "lab.toml", code=2).stderr
+
+
 def test_a_missing_endpoint_is_named_before_a_folder_is_made():
     assert "OPENAI_API_KEY" in mota("run", "--generate", 1000, "-m", "any", code=2).stderr
     assert not Path("results").exists()

@@ -12,7 +12,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from motalab.agents import Episode, player_class
+from motalab.agents import Episode, player_class, state_after
 from motalab.design import Recipe, generate, load_positions
 from motalab.experiments.folder import Run
 from motalab.experiments.manifest import Configuration, Manifest, StoredGame, digest
@@ -21,7 +21,7 @@ from motalab.experiments.storage import RESULTS, check_name
 from motalab.formats import game_files, game_warnings, load_game, own_floors
 from motalab.formats.routes import load_route
 from motalab.formats.text import quoted
-from motalab.game import BadInputError, Game, State, final_state
+from motalab.game import BadInputError, Game
 
 MOST_EPISODES = 1_000_000
 
@@ -171,10 +171,5 @@ def stored_start(start: str) -> Game:
     name = next((c.game.name for c in run.manifest.cells() if c.id == path.stem), None)
     if name is None:
         raise BadInputError(start, f"the run {run.name} has no such episode")
-    if abs(turn) > len(episode.route):
-        raise BadInputError(start, f"the episode has only {len(episode.route)} turns")
-    played = episode.route[:turn]
-    state = final_state(State.start(run.game(name)), played, fatal=True)
-    if state.ending is not None or not state.actions():
-        raise BadInputError(start, "nothing is left to play after that turn")
-    return replace(state.as_game(), name=f"{name}@{len(played)}")
+    state = state_after(run.game(name), episode, turn)
+    return replace(state.as_game(), name=f"{name}@{len(episode.route[:turn])}")

@@ -8,7 +8,8 @@ give back a parent. So the last slot has the teacher merge the two best.
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import gepa
+from gepa.api import optimize
+from gepa.core.adapter import EvaluationBatch
 
 from motalab.experiments.tuning.loop import Loop
 from motalab.experiments.tuning.records import Candidate, ranked
@@ -21,7 +22,7 @@ def pareto(loop: Loop) -> None:
     """Every valid rewrite joins the pool."""
     adapter: Any = _Adapter(loop)
     instances = list(loop.pool[0].evaluation.scores)
-    gepa.optimize(
+    optimize(
         {_PART: loop.pool[0].prompt},
         instances,
         adapter=adapter,
@@ -55,15 +56,15 @@ class _Adapter:
 
     def evaluate(
         self, batch: list[str], candidate: dict[str, str], capture_traces: bool = False
-    ) -> gepa.EvaluationBatch[str, str]:
+    ) -> EvaluationBatch[str, str]:
         """Each instance stands for its own output and trajectory, which are in its run."""
         scores = self._known(candidate).evaluation.scores
-        return gepa.EvaluationBatch(
+        return EvaluationBatch(
             batch, [scores[name] for name in batch], batch if capture_traces else None
         )
 
     def make_reflective_dataset(
-        self, candidate: dict[str, str], batch: gepa.EvaluationBatch[str, str], parts: list[str]
+        self, candidate: dict[str, str], batch: EvaluationBatch[str, str], parts: list[str]
     ) -> Dataset:
         """The teacher's traces are made from the whole run, to share out their room."""
         return {_PART: [{"instance": name} for name in batch.outputs]}
