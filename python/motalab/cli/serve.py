@@ -1,9 +1,11 @@
 """`mota serve`: the lab in a browser."""
 
+import gc
 import socket
 import threading
 import webbrowser
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 from urllib.parse import urlencode
 
@@ -69,6 +71,8 @@ def command(
     app = create_app(games or (GAMES,), results, limits, access)
     with _listen(host, port) as listener:
         warm_up()
+        import_module("scipy.stats")  # or the first run that is opened waits a second for it
+        gc.freeze()  # or a move now and then waits while the collector walks every module
         address = _address(host, listener.getsockname()[1], access.token)
         click.echo(f"The lab is at {address}\nCtrl-C closes it.", err=True)
         if browse:

@@ -3,7 +3,6 @@
 import mimetypes
 from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
-from importlib import import_module
 from pathlib import Path
 
 from fastapi import FastAPI, Request, Response
@@ -41,7 +40,6 @@ def create_app(
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        import_module("scipy.stats")  # or the first run that is opened waits a second for it
         yield
         lab.searches.close()
         await run_in_threadpool(lab.runner.close, _FAREWELL)

@@ -3,7 +3,7 @@
 from dataclasses import fields, replace
 from fractions import Fraction
 from functools import lru_cache
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 from pydantic import Field
 
@@ -42,12 +42,10 @@ class DraftMonster(Form):
 
     def monster(self) -> Monster:
         """As the rules take it."""
-        least = {"hp": 1, "atk": 0, "def_": 0}
-        numbers = {_FIELDS[key].name: n for key, n in self.numbers.items() if key in _NUMBERS}
-        specials = {name: True for name in self.specials if name in SPECIALS}
-        return replace(
-            Monster(self.name, **least), drain=Fraction(self.drain), **numbers, **specials
-        )
+        given: dict[str, Any] = {"hp": 1, "atk": 0, "def_": 0}
+        given |= {_FIELDS[key].name: n for key, n in self.numbers.items() if key in _NUMBERS}
+        given |= {name: True for name in self.specials if name in SPECIALS}
+        return Monster(self.name, drain=Fraction(self.drain), **given)
 
 
 class DraftGoods(Form):

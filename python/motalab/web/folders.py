@@ -12,7 +12,8 @@ from motalab.formats.text import quoted
 def stays_inside(root: Path, path: Path) -> bool:
     """Whether `path`, and every link below it, leads to a place within `root`."""
     real = os.path.realpath(root)
-    return all(Path(os.path.realpath(each)).is_relative_to(real) for each in (path, *_links(path)))
+    places = (str(path), *_links(path))
+    return all(Path(os.path.realpath(place)).is_relative_to(real) for place in places)
 
 
 def _links(folder: Path | str) -> Iterator[str]:

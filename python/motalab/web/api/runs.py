@@ -68,7 +68,7 @@ def one(lab: TheLab, name: str) -> Json:
     evidence = lab.evidence(name)
     run, results = evidence.runs[0], evidence.results
     heading = _heading(lab, name, run, sum(result.finished for result in results))
-    tables = exports.tables(evidence)[:_MOST_TABLES] if results else []
+    tables = exports.tables(evidence, brief=True)[:_MOST_TABLES] if results else []
     return heading | {
         "tuning": tuning_of(lab.results, name),
         "uses_model": any(c.settings.uses_model for c in run.manifest.configurations),
