@@ -8,6 +8,7 @@ from motalab.analysis import random_game
 
 from tests.brute import brute_force
 from tests.solver.agreement import RULES, assert_agrees, assert_agrees_throughout
+from tests.solver.larger import assert_cuts_keep_the_optimum, larger_game
 
 
 @pytest.mark.parametrize("rules", RULES)
@@ -15,6 +16,10 @@ from tests.solver.agreement import RULES, assert_agrees, assert_agrees_throughou
 def test_random_floors_from_the_start_and_from_mid_game(rules, seeds):
     for seed in seeds:
         assert_agrees_throughout(random_game(seed, rules, objects=9), Random(seed))
+
+
+def test_larger_games_with_and_without_the_subtle_cuts():
+    assert sum(assert_cuts_keep_the_optimum(larger_game(seed)) for seed in range(100)) > 90
 
 
 def test_a_wrong_optimum_would_be_noticed():

@@ -6,9 +6,8 @@ final class Shares {
 
     private static final long SECOND = 1_000_000_000;
     /** The search without a bound has this long before the bound is prepared. */
-    private static final long HEAD_START = SECOND / 2;
-    /** Annealing has at least this long, and as long as the proofs up to EVEN_SHARE. */
-    private static final long LEAST_ANNEALING = SECOND / 8;
+    private static final long HEAD_START = SECOND;
+    /** Beside a proof by bounds, annealing has an even share of the time until it has had this. */
     private static final long EVEN_SHARE = 3 * SECOND;
     /** Work that is unlikely to settle the game gets one part in this many. */
     private static final int SIDELINE = 30;
@@ -36,12 +35,12 @@ final class Shares {
     synchronized Work claim() {
         long proving = spent(Work.PLAIN) + spent(Work.CASES);
         long share = cases != null ? Math.min(proving, EVEN_SHARE) + proving / SIDELINE
-            : hopeless ? SIDELINE * proving : proving / 2;
+            : hopeless ? SIDELINE * proving : proving / 3;
         if (prepares && (hopeless || spent(Work.PLAIN) > HEAD_START)) {
             prepares = false;
             return Work.PREPARING;
         }
-        if (anneals && spent(Work.ANNEALING) < LEAST_ANNEALING + lastGain + share) {
+        if (anneals && spent(Work.ANNEALING) <= lastGain + share) {
             return Work.ANNEALING;
         }
         if (plainFree && (cases == null || spent(Work.PLAIN) < spent(Work.CASES) / SIDELINE)) {

@@ -12,7 +12,7 @@ final class Solver {
     /** The work of the first try, and of a turn at proving. */
     private static final long FIRST_TRY = 400_000;
     private static final long TURN = 100_000;
-    private static final long TURN_NANOS = 20_000_000;
+    private static final long TURN_NANOS = 5_000_000;
     /** Past this many bits, a search without a bound is very unlikely to end. */
     private static final int HOPELESS_SIZE = 350;
 
@@ -40,9 +40,10 @@ final class Solver {
         }
         try {
             open();
+            long began = System.nanoTime();
             boolean tries = job.uses(Technique.FIRST_TRY);
             if (!(tries && advance(plain, job.tree == null ? FIRST_TRY : Stat.HUGE)) && !best.proven()) {
-                share(tries);
+                share(tries, System.nanoTime() - began);
             }
         } finally {
             if (best.ceiling() >= Stat.HUGE && start.tower.isPlain()) {
@@ -62,10 +63,11 @@ final class Solver {
         }
     }
 
-    private void share(boolean tried) {
+    private void share(boolean tried, long nanos) {
         boolean bounds = maze != null && job.uses(Technique.BOUND);
         boolean hopeless = (maze == null ? start.tower.size : maze.size) > HOPELESS_SIZE;
         shares = new Shares(job.uses(Technique.ANNEALING), bounds && tried, hopeless);
+        shares.finished(Shares.Work.PLAIN, nanos, false);
         if (bounds && !tried) {
             prepare();
         }
@@ -95,7 +97,7 @@ final class Solver {
                 case PLAIN -> plainTurn();
                 case PREPARING -> prepare();
                 case CASES -> advance(cases, TURN);
-                default -> LockSupport.parkNanos(TURN_NANOS / 20);
+                default -> LockSupport.parkNanos(TURN_NANOS);
             }
             shares.finished(work, System.nanoTime() - began, best.score() > before);
         }
