@@ -10,6 +10,8 @@ final class Harm {
 
     /** No play ever holds more of a stat, or gathers more of it in total. */
     final long[] most;
+    /** The HP that is held or lies about, without what shops sell. */
+    final long hpOnMap;
     /** Every rise of a stat is a multiple of this; 0 if it never rises. */
     final long[] unit = new long[Stat.COUNT];
     /** By monster id, the stats that it minds, as bits. */
@@ -32,6 +34,7 @@ final class Harm {
             }
             addBestGains(play.ways(node));
         }
+        hpOnMap = most[Stat.HP];
         long count = 0;
         for (Way way : tower.ways) {
             if (used[way.id] && way.isPurchase()) {

@@ -1,5 +1,6 @@
 package motalab.solver;
 
+import java.util.Arrays;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 
@@ -8,13 +9,12 @@ final class Mutator {
     enum Kind { SHIFT, BLOCK, SWAP, DELAY, DROP, ADD, REPLACE, HASTEN, REROUTE, WAY, SHOP }
 
     /** How often each kind is drawn. */
-    private static final int[] WEIGHTS = java.util.Arrays.stream(System.getProperty("w", "20,8,5,10,6,10,6,3,14,6,12").split(",")).mapToInt(Integer::parseInt).toArray();
+    private static final int[] WEIGHTS = {20, 8, 5, 10, 6, 10, 6, 3, 14, 6, 12};
 
     /** One change in this many is made where the plan borrows HP. */
-    private static final int FOCUS = (int) Annealer.P("focus", 4);
+    private static final int FOCUS = 4;
 
     final Change change;
-    Kind kind;
     private final Sketch sketch;
     private final Decoder decoder;
     private final Plan plan;
@@ -39,7 +39,7 @@ final class Mutator {
         shopper = new Shopper(sketch, decoder, change, random);
         targets = IntStream.range(0, sketch.pays.length).filter(node -> sketch.pays[node]).toArray();
         forks = IntStream.range(0, sketch.pays.length).filter(node -> sketch.start.tower.neighbours[node].length > 0
-            && java.util.Arrays.stream(sketch.start.ways(node)).filter(way -> !way.isPurchase()
+            && Arrays.stream(sketch.start.ways(node)).filter(way -> !way.isPurchase()
                 && way.affordable(sketch.harm.most)).count() > 1).toArray();
         kinds = IntStream.range(0, WEIGHTS.length).flatMap(i -> IntStream.generate(() -> i).limit(WEIGHTS[i]))
             .mapToObj(i -> Kind.values()[i]).filter(each -> (each != Kind.SHOP || sketch.offers.length > 0)
@@ -54,8 +54,7 @@ final class Mutator {
         }
         int borrows = random.nextInt(FOCUS) == 0 ? decoder.debtAt(random) : -1;
         int at = borrows < 0 ? random.nextInt(plan.size) : borrows;
-        kind = kinds[random.nextInt(kinds.length)];
-        return switch (kind) {
+        return switch (kinds[random.nextInt(kinds.length)]) {
             case SHIFT -> shift(at, 1);
             case BLOCK -> shift(at, 1 + distance(8));
             case SWAP -> swap(at, near(at));

@@ -62,14 +62,16 @@ final class Plan {
                 continue;  // an item that has been picked up on the way, or a step that cannot help
             }
             play.take(node, way);
-            long order = Entry.of(Entry.ORDER, node, way.id, 0);
+            int stat = Orders.statOf(way);
+            boolean level = stat >= 0 && play.vars[stat] > 0 && play.vars[stat] <= Entry.MAX_COUNT;
+            long order = Entry.of(level ? Entry.LEVEL : Entry.ORDER, node, way.id, 0);
             long last = plan.size == 0 ? Entry.NONE : plan.entries[plan.size - 1];
             if (!way.isPurchase()) {
                 plan.add(Entry.of(Entry.STEP, node, place + 1, 0));
             } else if (last > order && last < order + Entry.MAX_COUNT) {
-                plan.entries[plan.size - 1]++;
+                plan.entries[plan.size - 1] = level ? order + play.vars[stat] : last + 1;
             } else {
-                plan.add(order + 1);
+                plan.add(order + (level ? play.vars[stat] : 1));
             }
         }
         return plan;

@@ -37,6 +37,7 @@ final class Search implements Prover, Moves.Sink {
     /** The state being expanded, or -1 between two, and its priority. */
     private int current = -1;
     private long priority;
+    private int last;
     private long winning;
     private long expanded;
     private final int width;
@@ -146,6 +147,7 @@ final class Search implements Prover, Moves.Sink {
                 report(winning);
             }
             expanded++;
+            last = current;
             inLayer++;
             if (trace != null) {
                 trace.add(current);
@@ -212,13 +214,7 @@ final class Search implements Prover, Moves.Sink {
 
     /** Offer the route to the current state, and on to a win with this score unless it is 0. */
     private void report(long score) {
-        Steps steps = new Steps();
-        int[] path = states.lineage(current);
-        load(path[0], replay);
-        replay.settle(steps);
-        for (int i = 1; i < path.length; i++) {
-            logStep(path[i], steps);
-        }
+        Steps steps = stepsAlong(states.lineage(current));
         if (score > 0) {
             logMove(null, score, steps);
         }
@@ -227,6 +223,22 @@ final class Search implements Prover, Moves.Sink {
             throw new IllegalStateException("the search and the rules disagree on a route");
         }
         best.offer(play);
+    }
+
+    /** A logged play of a share of the moves that lead to the state expanded last. */
+    Play partOfLastLine(double share) {
+        int[] path = states.lineage(last);
+        return maze.replay(stepsAlong(Arrays.copyOf(path, 1 + (int) (share * (path.length - 1)))));
+    }
+
+    private Steps stepsAlong(int[] path) {
+        Steps steps = new Steps();
+        load(path[0], replay);
+        replay.settle(steps);
+        for (int i = 1; i < path.length; i++) {
+            logStep(path[i], steps);
+        }
+        return steps;
     }
 
     /** Log the move from the state in `replay` to its child, and the free steps that follow. */

@@ -21,6 +21,8 @@ final class Sketch {
     final boolean[] pays;
     /** Every order that could be placed, for one purchase. */
     final long[] offers;
+    /** About what one target is worth, in HP. */
+    final double scale;
     private final Play origin;
     /** The start, on the whole graph, with the items in reach taken. */
     private final Play whole;
@@ -28,6 +30,7 @@ final class Sketch {
     /** The node that stands for each node, or -1 for one that is left out. */
     private final int[] leader;
 
+    /** If the origin has a log, the routes found begin with it. */
     Sketch(Play origin) {
         this.origin = origin;
         Tower tower = origin.tower;
@@ -57,6 +60,9 @@ final class Sketch {
             }
         }
         offers = found.stream().mapToLong(Long::longValue).toArray();
+        long targets = IntStream.range(0, tower.size).filter(node -> pays[node]).count();
+        double atStake = Math.min(1e12, Math.sqrt((double) harm.hpOnMap * harm.most[Stat.HP]));
+        scale = Math.max(1, atStake / (targets + 1));
     }
 
     private static boolean[] namedNodes(Tower tower) {
@@ -150,7 +156,7 @@ final class Sketch {
     /** Play steps on the whole graph, as far as they are legal there, and log them with the items. */
     Play replay(Steps steps) {
         Play play = new Play(origin);
-        play.log = new Steps();
+        play.log = origin.log == null ? new Steps() : origin.log.copy();
         play.collectItems(harm.minded);
         for (int i = 0; i < steps.size() && !play.over(); i++) {
             int node = steps.node(i);

@@ -82,17 +82,17 @@ final class Solver {
     }
 
     private void work(int thread) {
-        Annealer annealer = null;
+        Finder finder = null;
         while (!best.proven()) {
             job.budget.check();
             long began = System.nanoTime();
             long before = best.score();
             Shares.Work work = shares.claim();
-            if (Annealer.P("only", 0) > 0) work = Shares.Work.ANNEALING;
+            if (Boolean.getBoolean("only")) work = Shares.Work.ANNEALING;
             switch (work) {
                 case ANNEALING -> {
-                    annealer = annealer == null ? new Annealer(sketch(), best, job.budget, thread + (long) Annealer.P("seed", 0)) : annealer;
-                    annealer.advance(TURN_NANOS);
+                    finder = finder == null ? new Finder(job, sketch(), maze, thread) : finder;
+                    finder.advance(TURN_NANOS);
                 }
                 case PLAIN -> plainTurn();
                 case PREPARING -> prepare();

@@ -27,6 +27,13 @@ final class Steps {
         return pairs[2 * step + 1];
     }
 
+    Steps copy() {
+        Steps copy = new Steps();
+        copy.pairs = pairs.clone();
+        copy.length = length;
+        return copy;
+    }
+
     int[] toArray() {
         return Arrays.copyOf(pairs, length);
     }
