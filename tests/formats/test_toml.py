@@ -211,7 +211,7 @@ exprs = st.recursive(
     max_leaves=6,
 )
 effects = st.recursive(
-    st.builds(s.Set, names, exprs)
+    st.builds(s.Set, names.filter(lambda name: name != "purchases"), exprs)
     | st.builds(s.Put, cells, tiles)
     | st.builds(s.Travel, cells)
     | st.builds(s.End, words)
