@@ -23,6 +23,12 @@ _FLAGS = (
     "-Xms96m",
     "-Xmn32m",  # the tables are long-lived, so nearly all of the heap is for them
     "-XX:-UsePerfData",
+    "-XX:+IgnoreUnrecognizedVMOptions",  # not every system or JVM has the next four
+    "-XX:+UseTransparentHugePages",
+    # Smaller compilations end sooner, which halves the time of a short search.
+    "-XX:FreqInlineSize=80",
+    "-XX:InlineSmallCode=1000",
+    "-XX:LoopUnrollLimit=0",
     "--enable-native-access=ALL-UNNAMED",  # Java 24 and later warn about JPype without it
     "-Xrs",  # signals are Python's, so Ctrl-C raises KeyboardInterrupt and the JVM lives on
 )

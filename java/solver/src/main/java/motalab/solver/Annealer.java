@@ -8,7 +8,7 @@ import java.util.SplittableRandom;
  * offered.
  */
 final class Annealer {
-    /** The temperature of a cooling falls from `hot`, in units of the sketch's scale, and the price starts at `price`. */
+    /** The temperature falls from `hot`, in units of the sketch's scale; the price of debt starts at `price`. */
     record Cooling(double hot, double price, long nanos) { }
 
     private static final double COLD = 0.05;
@@ -158,8 +158,6 @@ final class Annealer {
             adjust(adjustments++ / (double) ADJUSTMENTS);
         }
     }
-
-    String state() { return decoder.end.balance() + "/" + decoder.end.debts[0] + (java.util.Arrays.stream(decoder.end.debts).sum() > decoder.end.debts[0] ? "k" : "") + "@" + (int) hpPrice + " T" + (int) (sketch.scale * cooling.hot); }
 
     private void adjust(double progress) {
         temperature = sketch.scale * cooling.hot * Math.pow(COLD / cooling.hot, progress);

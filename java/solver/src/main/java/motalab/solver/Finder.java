@@ -9,10 +9,13 @@ import java.util.SplittableRandom;
  * which the plans that borrow never come near.
  */
 final class Finder {
-    private static final long FIRST_COOLING = Long.getLong("first", 40) * 1_000_000;
+    private static final long FIRST_COOLING = 40_000_000;
     private static final int GROWTH = 2;
+    /** Without a win, coolings grow slowly from this length on, so that many starts are tried. */
+    private static final long MANY_TRIES_FROM = 8_000_000_000L;
+    /** What a point of borrowed HP costs at the start of a cooling. */
     private static final double CHEAP = 2;
-    private static final double DEAR = Double.parseDouble(System.getProperty("dear", "40"));
+    private static final double DEAR = 40;
     /** An opening is looked for only once coolings are this long, and for a small share of one. */
     private static final long OPENINGS_FROM = 500_000_000;
     private static final long NANOS_PER_BEAM_WORK = 2000;
@@ -33,7 +36,7 @@ final class Finder {
         this.job = job;
         this.sketch = sketch;
         this.maze = maze;
-        random = new SplittableRandom(thread + Long.getLong("seed", 0));
+        random = new SplittableRandom(thread);
         coolings = thread;
         job.budget.open().take(2 * Decoder.bytes(sketch.start));
         roamer = annealer(sketch);
@@ -47,11 +50,11 @@ final class Finder {
     void advance(long nanos) {
         if (current == null) {
             long left = job.budget.nanosLeft();
-            length = left < 2 * GROWTH * length ? left : GROWTH * length;
+            long next = job.best.score() == 0 && length > MANY_TRIES_FROM ? length + length / 8 : GROWTH * length;
+            length = left < 2 * next ? left : next;
             current = choose();
         }
         if (current.advance(nanos)) {
-            if (Boolean.getBoolean("log")) System.err.printf("%s%.0f:%d (%s) ", current == roamer ? "r" : "p", length / 1e9, job.best.score(), current.state());
             current = null;
         }
     }
@@ -76,14 +79,12 @@ final class Finder {
         return fresh;
     }
 
-    /** A logged play of some first moves, after which a beam could still go on for about as many. */
+    /** A logged play of some first moves, after which a beam could still go on for several times as many. */
     private Play opening() {
         while (true) {
             try (Search beam = new Search(maze, job, null, width)) {
                 if (!beam.advance(length / NANOS_PER_BEAM_WORK) || width >= MAX_WIDTH) {
-                    Play opening = beam.partOfLastLine(random.nextDouble(0.3, 0.7));
-                    if (Boolean.getBoolean("log")) System.err.print("w" + width + " " + beam.partOfLastLine(1).log.size() + " open" + opening.log.size() + " ");
-                    return opening;
+                    return beam.partOfLastLine(random.nextDouble(0.05, 0.3));
                 }
             }
             width *= 2;  // every line came to a dead end

@@ -5,8 +5,9 @@ final class Shares {
     enum Work { ANNEALING, PLAIN, PREPARING, CASES, NONE }
 
     private static final long SECOND = 1_000_000_000;
-    /** The search without a bound has this long before the bound is prepared. */
+    /** The search without a bound has this long before the bound is prepared: a large game may be tight. */
     private static final long HEAD_START = SECOND;
+    private static final long HOPELESS_HEAD_START = SECOND / 2;
     /** Beside a proof by bounds, annealing has an even share of the time until it has had this. */
     private static final long EVEN_SHARE = 3 * SECOND;
     /** Work that is unlikely to settle the game gets one part in this many. */
@@ -36,7 +37,12 @@ final class Shares {
         long proving = spent(Work.PLAIN) + spent(Work.CASES);
         long share = cases != null ? Math.min(proving, EVEN_SHARE) + proving / SIDELINE
             : hopeless ? SIDELINE * proving : proving / 3;
-        if (prepares && (hopeless || spent(Work.PLAIN) > HEAD_START)) {
+        boolean early = spent(Work.PLAIN) < (hopeless ? HOPELESS_HEAD_START : HEAD_START);
+        if (early && hopeless && prepares && plainFree) {
+            plainFree = false;
+            return Work.PLAIN;
+        }
+        if (prepares && !early) {
             prepares = false;
             return Work.PREPARING;
         }

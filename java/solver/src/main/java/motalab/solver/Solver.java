@@ -88,7 +88,6 @@ final class Solver {
             long began = System.nanoTime();
             long before = best.score();
             Shares.Work work = shares.claim();
-            if (Boolean.getBoolean("only")) work = Shares.Work.ANNEALING;
             switch (work) {
                 case ANNEALING -> {
                     finder = finder == null ? new Finder(job, sketch(), maze, thread) : finder;
