@@ -34,6 +34,8 @@ final class Annealer {
     private Decoder.Saved fallback;
     private double fallbackWorth;
     private int drafts;
+    /** This many entries at the start of the plan are not changed. */
+    private int frozen;
     private int changes;
     private Cooling cooling;
     private double temperature;
@@ -51,15 +53,36 @@ final class Annealer {
         keyPrice = 10 * sketch.scale;
     }
 
-    /** Go on from a route, in place of the current plan or the drafts. */
-    void adopt(int[] route) {
+    /** Start from a route in place of the drafts, and leave a first share of it as it is. */
+    void adopt(int[] route, double kept) {
         decoder.load(Plan.of(sketch.start, route));
         if (decoder.end.play.won()) {
             fallback = decoder.save();
             drafts = DRAFTS;
-        } else if (fallback != null) {
-            decoder.restore(fallback);
+            frozen = (int) (kept * decoder.plan.size);
         }
+    }
+
+    /** Start from another's plan, after an opening that is then left as it is. Returns whether that wins. */
+    boolean adopt(int[] opening, Annealer other) {
+        decoder.restore(other.fallback);
+        Plan plan = Plan.of(sketch.start, opening);
+        decoder.load(plan);
+        frozen = decoder.plan.size;
+        Plan rest = other.fallback.plan();
+        for (int i = 0; i < rest.size; i++) {
+            long entry = rest.entries[i];  // the opening may have spent its keys
+            plan.add(Entry.isStep(entry) ? Entry.of(Entry.CREDIT, Entry.node(entry), Entry.way(entry), 0) : entry);
+        }
+        decoder.load(plan);
+        fallback = decoder.save();
+        drafts = DRAFTS;
+        return decoder.end.play.won();
+    }
+
+    /** The steps of the current plan. */
+    Steps steps() {
+        return decoder.steps();
     }
 
     void begin(Cooling next) {
@@ -111,7 +134,8 @@ final class Annealer {
         double now = worth(decoder.end);
         double heat = temperature - DEBT_HEAT * Math.min(0, decoder.end.balance());
         double least = now + heat * Math.log(1 - random.nextDouble());
-        if (!mutator.mutate() || !decoder.play(change, this, least) || !accepts(now, least)) {
+        if (!mutator.mutate() || change.first < frozen
+            || !decoder.play(change, this, least) || !accepts(now, least)) {
             change.undo();
             return;
         }
@@ -132,6 +156,11 @@ final class Annealer {
             return random.nextInt(mutator.change.copy.size > decoder.plan.size ? 8 : 2) == 0;
         }
         return worth >= least || isRecord(decoder.trial);
+    }
+
+    /** Whether the current plan borrows HP, and would beat the best route even after paying it back. */
+    boolean leadsOnCredit() {
+        return drafts == DRAFTS && decoder.end.debts[Stat.HP] > 0 && decoder.end.balance() > best.score();
     }
 
     double worth(Trial trial) {

@@ -4,7 +4,7 @@ package motalab.solver;
 final class Entry {
     /** Get to a node and deal with it. An event's entry gives the place of its way, from 1. */
     static final int STEP = 0;
-    /** A step that borrows the keys it lacks. Only first drafts have these. */
+    /** A step that borrows the keys it lacks. Only first drafts, and plans behind a new opening, have these. */
     static final int CREDIT = 1;
     /** Make `count` purchases, as soon as each can be paid for. The way is an id. */
     static final int ORDER = 2;

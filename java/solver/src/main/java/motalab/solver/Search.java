@@ -13,6 +13,11 @@ import java.util.List;
  * dominates it and is at least as far. Either contradicts the choice, unless the move wins.
  */
 final class Search implements Prover, Moves.Sink {
+    /** Narrows a search to the states that it admits, so that the search proves nothing. */
+    interface Guide {
+        boolean admits(long[] held, long[] potential);
+    }
+
     /** Ties go to the state with the least untouched. */
     private static final int TIE_BITS = Queue.TIE_BITS;
     /** A state's errand takes the top bits of its untouched set. */
@@ -20,6 +25,7 @@ final class Search implements Prover, Moves.Sink {
 
     /** The ids of the expanded states, in order; recorded only if it is set. */
     IntList trace;
+    Guide guide;
     private final Maze maze;
     private final Best best;
     private final Budget.Account memory;
@@ -37,7 +43,6 @@ final class Search implements Prover, Moves.Sink {
     /** The state being expanded, or -1 between two, and its priority. */
     private int current = -1;
     private long priority;
-    private int last;
     private long winning;
     private long expanded;
     private final int width;
@@ -136,6 +141,10 @@ final class Search implements Prover, Moves.Sink {
     private void expand() {
         load(current, moves);
         moves.settle(null);
+        if (guide != null && !guide.admits(moves.held, moves.potential)) {
+            current = -1;
+            return;
+        }
         boolean complete = moves.errand == Moves.NO_ERRAND;
         if (estimate == null || estimate.enter(moves.untouched, moves.held, moves.potential) > best.score()) {
             if (moves.held[Maze.WON] > 0 && moves.held[Stat.HP] > best.score()) {
@@ -147,7 +156,6 @@ final class Search implements Prover, Moves.Sink {
                 report(winning);
             }
             expanded++;
-            last = current;
             inLayer++;
             if (trace != null) {
                 trace.add(current);
@@ -225,10 +233,9 @@ final class Search implements Prover, Moves.Sink {
         best.offer(play);
     }
 
-    /** A logged play of a share of the moves that lead to the state expanded last. */
-    Play partOfLastLine(double share) {
-        int[] path = states.lineage(last);
-        return maze.replay(stepsAlong(Arrays.copyOf(path, 1 + (int) (share * (path.length - 1)))));
+    /** The route to the state that is being expanded. */
+    int[] routeToCurrent() {
+        return maze.replay(stepsAlong(states.lineage(current))).log.toArray();
     }
 
     private Steps stepsAlong(int[] path) {

@@ -30,7 +30,6 @@ final class Sketch {
     /** The node that stands for each node, or -1 for one that is left out. */
     private final int[] leader;
 
-    /** If the origin has a log, the routes found begin with it. */
     Sketch(Play origin) {
         this.origin = origin;
         Tower tower = origin.tower;
@@ -156,7 +155,7 @@ final class Sketch {
     /** Play steps on the whole graph, as far as they are legal there, and log them with the items. */
     Play replay(Steps steps) {
         Play play = new Play(origin);
-        play.log = origin.log == null ? new Steps() : origin.log.copy();
+        play.log = new Steps();
         play.collectItems(harm.minded);
         for (int i = 0; i < steps.size() && !play.over(); i++) {
             int node = steps.node(i);

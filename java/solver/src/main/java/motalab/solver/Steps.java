@@ -27,13 +27,6 @@ final class Steps {
         return pairs[2 * step + 1];
     }
 
-    Steps copy() {
-        Steps copy = new Steps();
-        copy.pairs = pairs.clone();
-        copy.length = length;
-        return copy;
-    }
-
     int[] toArray() {
         return Arrays.copyOf(pairs, length);
     }
