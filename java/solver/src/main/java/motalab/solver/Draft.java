@@ -76,7 +76,8 @@ final class Draft {
         long level = vars[stat] + 1 + random.nextLong(1 + Math.abs(vars[stat]));
         if (choice != Entry.NONE && trial.orders.levelsPending(currency) < 2 && level > 0) {
             boolean fits = level <= Entry.MAX_COUNT;
-            long entry = Entry.of(fits ? Entry.LEVEL : Entry.HABIT, Entry.node(choice), Entry.way(choice), fits ? (int) level : 1);
+            long entry = Entry.of(fits ? Entry.LEVEL : Entry.HABIT, Entry.node(choice), Entry.way(choice),
+                fits ? (int) level : 1);
             trial.orders.place(entry);
             plan.add(entry);
         }

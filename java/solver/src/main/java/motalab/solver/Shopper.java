@@ -75,7 +75,7 @@ final class Shopper {
         long entry = decoder.plan.entries[at];
         long offer = anyOffer();
         Way[] ways = sketch.start.tower.ways;
-        boolean alike = ways[Entry.way(offer)].isPurchase() 
+        boolean alike = ways[Entry.way(offer)].isPurchase()
             && Orders.statOf(ways[Entry.way(offer)]) == Orders.statOf(ways[Entry.way(entry)]);
         change.copy.entries[at] = alike ? with(offer, Entry.sort(entry), Entry.count(entry)) : entryFor(offer, at);
         return change.copy.entries[at] != entry;

@@ -48,7 +48,8 @@ final class Sketch {
             }
         }
         Tower small = shrink(tower);
-        int[] cleared = IntStream.range(0, tower.size).filter(node -> whole.area.cleared(node) && named[node]).toArray();
+        int[] cleared = IntStream.range(0, tower.size)
+            .filter(node -> whole.area.cleared(node) && named[node]).toArray();
         start = new Play(small, whole.vars, cleared, leader[whole.area.at], whole.won());
         start.collectItems(harm.minded);
         pays = new boolean[tower.size];
@@ -133,7 +134,8 @@ final class Sketch {
     }
 
     private void assess(int node, int relevant, List<Long> found) {
-        boolean worthwhile = node >= 0 && (start.tower.tileSlots[node] >= 0 || named[node] && !start.tile(node).passable());
+        boolean worthwhile = node >= 0
+            && (start.tower.tileSlots[node] >= 0 || named[node] && !start.tile(node).passable());
         for (Way way : start.ways(node)) {
             if ((way.isPurchase() || isTrade(way)) && (!start.tower.isPlain() || way.affordable(harm.most))) {
                 found.add(Entry.of(Entry.ORDER, node, way.id, 1));
