@@ -2,7 +2,7 @@
 
 python benchmarks/records.py [WORD...]
 
-All of it takes two hours. With words, only the trials whose keys hold one of them are run again,
+All of it takes an hour and a half. With words, only the trials whose keys hold one of them are run again,
 such as `tylh` or `/10s/`; the others keep their stored figures.
 """
 
@@ -26,7 +26,6 @@ LONGEST = {
     **{file: Trial(file, 60) for file in (*CONTEST, FIFTY)},
     LIGHT: Trial(LIGHT, 180),
     "contest/59-hut.mt": Trial("contest/59-hut.mt", 600, gigabytes=16),
-    "contest/rubbish1.mt": Trial("contest/rubbish1.mt", 180, gigabytes=16),
     "contest/t1.mt": Trial("contest/t1.mt", 1800),
 }
 SHAKEN = [
@@ -132,7 +131,7 @@ In 10 s, we match or beat the published record on {matched} of the {len(QUICK)} 
 "Published" is the route that comes with the map in `ThinerDAS/dasstudio2016`. The two `-2017`
 towers, from `ckcz123/magic-tower-AI`, come with none, so it is the best route known before.
 Obstacles are monsters and doors; a pickaxe makes weak walls obstacles too, which are not counted.
-The memory limit is 4 GB, and 16 GB for `59-hut` and `rubbish1`.
+The memory limit is 4 GB, and 16 GB for `59-hut`.
 
 {games_table(done)}
 

@@ -16,6 +16,7 @@ final class Annealer {
     private static final double DEBT_HEAT = 0.005;
     private static final double MAX_PRICE = 1000;
     private static final double PRICE_STEP = 0.01;
+    private static final double HASTY_STEP = 0.05;
     private static final int ADJUSTMENTS = 1000;
     private static final int DRAFTS = 8;
     /** The current plan is saved after this many changes. */
@@ -80,6 +81,15 @@ final class Annealer {
         return decoder.end.play.won();
     }
 
+    /** The HP with which the current plan ends, less what it borrows. */
+    long balance() {
+        return decoder.end.balance();
+    }
+
+    long debt() {
+        return decoder.end.debts[Stat.HP];
+    }
+
     /** The steps of the current plan. */
     Steps steps() {
         return decoder.steps();
@@ -132,7 +142,7 @@ final class Annealer {
     private void step() {
         Change change = mutator.change;
         double now = worth(decoder.end);
-        double heat = temperature - DEBT_HEAT * Math.min(0, decoder.end.balance());
+        double heat = temperature - DEBT_HEAT * Math.min(0, balance());
         double least = now + heat * Math.log(1 - random.nextDouble());
         if (!mutator.mutate() || change.first < frozen
             || !decoder.play(change, this, least) || !accepts(now, least)) {
@@ -160,7 +170,7 @@ final class Annealer {
 
     /** Whether the current plan borrows HP, and would beat the best route even after paying it back. */
     boolean leadsOnCredit() {
-        return drafts == DRAFTS && decoder.end.debts[Stat.HP] > 0 && decoder.end.balance() > best.score();
+        return drafts == DRAFTS && debt() > 0 && balance() > best.score();
     }
 
     double worth(Trial trial) {
@@ -193,8 +203,13 @@ final class Annealer {
         keyPrice = Math.min(1e15, keyPrice * 1.02);
         // A high price makes the plan stiff, so it is allowed only late.
         double most = cooling.price * Math.pow(MAX_PRICE / cooling.price, Math.pow(progress, 3));
-        boolean solvent = decoder.end.balance() > 0;
-        boolean rises = solvent ? decoder.end.debts[Stat.HP] > 0 : hpPrice < cooling.price;
+        boolean solvent = balance() > 0;
+        if (solvent && best.score() == 0 && !sketch.additive) {
+            // Where HP can multiply, a plan soon rests on its loans. So one win is secured first.
+            hpPrice = Math.min(MAX_PRICE, hpPrice * (1 + HASTY_STEP));
+            return;
+        }
+        boolean rises = solvent ? debt() > 0 : hpPrice < cooling.price;
         hpPrice = Math.max(0.6 * cooling.price, Math.min(most, hpPrice * (rises ? 1 + PRICE_STEP : 1 - PRICE_STEP)));
     }
 }

@@ -12,9 +12,13 @@ import java.util.SplittableRandom;
 final class Finder {
     private static final long FIRST_COOLING = 40_000_000;
     private static final int GROWTH = 2;
-    /** While stuck, coolings grow slowly from this length on, so that many starts are tried. */
+    /** From this length on coolings grow slowly, so that many starts are tried; without a win, sooner. */
     private static final long MANY_TRIES_FROM = 8_000_000_000L;
-    private static final int SLOW_GROWTH = 16;
+    private static final double SLOW_GROWTH = 1.25;
+    private static final double MISLED_GROWTH = 1.06;
+    /** A roaming plan is given up if it ends below a share of the best score, drawn between these. */
+    private static final double LEAST_PACE = 0.7;
+    private static final double MOST_PACE = 1.1;
     /** Shorter coolings than this end in debt in any game. */
     private static final long OPENINGS_FROM = 2_000_000_000;
     private static final double MOST_FROZEN = 0.4;
@@ -28,9 +32,11 @@ final class Finder {
     /** Null if the game has none. */
     private final Maze maze;
     private final SplittableRandom random;
-    private final Annealer roamer;
+    private Annealer roamer;
     private Annealer current;
     private int coolings;
+    /** Of the roaming plan, when it last set out. */
+    private long lastDebt = Long.MAX_VALUE;
     private long length = FIRST_COOLING / GROWTH;
 
     Finder(Job job, Sketch sketch, Maze maze, int thread) {
@@ -51,8 +57,8 @@ final class Finder {
     void advance(long nanos) {
         if (current == null) {
             boolean misled = maze != null && length >= OPENINGS_FROM && roamer.leadsOnCredit();
-            boolean stuck = (misled || job.best.score() == 0) && length > MANY_TRIES_FROM;
-            long next = stuck ? length + length / SLOW_GROWTH : GROWTH * length;
+            boolean slow = length > (misled || job.best.score() > 0 ? MANY_TRIES_FROM : MANY_TRIES_FROM / 4);
+            long next = (long) (length * (!slow ? GROWTH : misled ? MISLED_GROWTH : SLOW_GROWTH));
             long left = job.budget.nanosLeft();
             length = left < 2 * next ? left : next;
             current = choose(misled);
@@ -64,10 +70,14 @@ final class Finder {
 
     private Annealer choose(boolean misled) {
         int turn = coolings++ % (misled ? 4 : 2);
+        Best.Win win = job.best.win();
         if (turn == 0) {
+            // No cooling is hot enough to undo a bad first draft.
+            boolean trapped = !misled && isTrapped();
+            lastDebt = trapped || roamer.debt() == 0 ? Long.MAX_VALUE : roamer.debt();
+            roamer = trapped ? annealer() : roamer;
             return begin(roamer, Math.pow(3, random.nextDouble()), CHEAP);
         }
-        Best.Win win = job.best.win();
         Annealer fresh = annealer();
         if (misled && (turn != 2 || win.score() == 0)) {
             int[] opening = Opening.find(job, maze, sketch, roamer.steps(), random, length / 2);
@@ -77,11 +87,21 @@ final class Finder {
             fresh = annealer();
         }
         if (win.score() == 0) {
-            return begin(roamer, 1, DEAR);
+            return begin(roamer, 1, roamer.balance() > 0 ? DEAR : priceFrom(CHEAP));
         }
         fresh.adopt(win.steps(), misled ? random.nextDouble(MOST_FROZEN) : 0);
-        double least = misled ? FAIR : CHEAP;
-        return begin(fresh, 0.5, least * Math.pow(DEAR / least, random.nextDouble()));
+        return begin(fresh, 0.5, priceFrom(misled ? FAIR : CHEAP));
+    }
+
+    private double priceFrom(double least) {
+        return least * Math.pow(DEAR / least, random.nextDouble());
+    }
+
+    /** Whether the roaming plan lags behind the best win; or, with none, has not even halved its debt. */
+    private boolean isTrapped() {
+        long best = job.best.score();
+        return best > 0 ? roamer.balance() < best * random.nextDouble(LEAST_PACE, MOST_PACE)
+            : roamer.debt() > lastDebt / 2;
     }
 
     private Annealer begin(Annealer annealer, double hot, double price) {
