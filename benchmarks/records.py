@@ -2,8 +2,8 @@
 
 python benchmarks/records.py [WORD...]
 
-All of it takes an hour and a half. With words, only the trials whose keys hold one of them are run again,
-such as `tylh` or `/10s/`; the others keep their stored figures.
+All of it takes 90 minutes. With words, only the trials whose keys hold one of them are run
+again, such as `tylh` or `/10s/`; the others keep their stored figures.
 """
 
 import json
