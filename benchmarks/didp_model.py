@@ -64,7 +64,8 @@ def damage(monster: Monster, atk: dp.IntExpr, defence: dp.IntExpr, mdef: dp.IntE
 def build(game: Game, *, set_dominance: bool) -> tuple[dp.Model, int]:
     """The model, whose cost is the HP lost, and the score of a play that loses none.
 
-    With `set_dominance`, a state also dominates those that have touched less.
+    With `set_dominance`, a state also dominates those that have touched less and opened no
+    fewer doors.
     """
     floor = Floor(game)
     index = {node: i for i, node in enumerate(floor.nodes)}
@@ -81,6 +82,8 @@ def build(game: Game, *, set_dominance: bool) -> tuple[dp.Model, int]:
     first = {stat: game.hero.get(stat) + floor.gain(floor.at_start, stat) for stat in stats}
     held = {stat: model.add_int_resource_var(first[stat], less_is_better=False) for stat in stats}
     tables = {stat: model.add_int_table([floor.gain({n}, stat) for n in index]) for stat in stats}
+    # A state that has touched more may hold as many keys, and yet have fewer still to come.
+    opened = {key: model.add_int_resource_var(0, less_is_better=True) for key in KEYS}
     won = model.add_int_var(0)
     model.add_base_case([won == 1])
     model.add_dual_bound(0)  # the cost already counts on every potion that is left
@@ -105,6 +108,7 @@ def build(game: Game, *, set_dominance: bool) -> tuple[dp.Model, int]:
             for stat in stats
             if stat in spent or floor.gain(floor.exposes[node], stat)
         ]
+        effects += [(opened[key], opened[key] + count) for key, count in way.cost]
         needs.insert(1, ~fresh.is_empty())
         cost = lost + dp.IntExpr.state_cost()
         if way.monster is not None:

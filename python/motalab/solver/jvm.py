@@ -26,7 +26,7 @@ _FLAGS = (
     "-XX:+IgnoreUnrecognizedVMOptions",  # not every system or JVM has the next four
     "-XX:+UseTransparentHugePages",
     # Smaller compilations end sooner, which halves the time of a short search.
-    "-XX:FreqInlineSize=80",
+    "-XX:FreqInlineSize=50",
     "-XX:InlineSmallCode=1000",
     "-XX:LoopUnrollLimit=0",
     "--enable-native-access=ALL-UNNAMED",  # Java 24 and later warn about JPype without it
