@@ -21,6 +21,7 @@ from motalab.analysis.timing import time_command
 ROOT = Path(__file__).resolve().parents[1]
 BESIDE_PEER = ("floors/simple.txt", "floors/complex.txt")
 SMALL_FLOORS = 1000
+ROUNDS = 5
 
 
 def megabytes(size: int) -> str:
@@ -34,11 +35,18 @@ def require_optima(records: list[dict[str, Any]], optima: list[int | None]) -> N
             raise RuntimeError(f"{record['file']}: {record['hp']} HP, not {optimum}")
 
 
-def beside_peer(files: list[Path], optima: list[int | None], peer: str) -> str:
+def one_round(files: list[Path], optima: list[int | None], peer: str) -> list[dict[str, Any]]:
     records, _ = mota("bench", *files, "--peer", peer, "--peer-time-limit", 3600)
     require_optima(records, optima)
     if errors := [record["peer_error"] for record in records if record["peer_error"]]:
         raise RuntimeError(f"the peer gave no answer: {errors[0]}")
+    return records
+
+
+def beside_peer(files: list[Path], optima: list[int | None], peer: str) -> str:
+    rounds = [one_round(files, optima, peer) for _ in range(ROUNDS)]
+    rounds.sort(key=lambda records: records[-1]["speedup"])
+    records = rounds[ROUNDS // 2]
     rows = {
         "Our HP": ("hp", str),
         "Its HP": ("peer_hp", str),
@@ -50,10 +58,12 @@ def beside_peer(files: list[Path], optima: list[int | None], peer: str) -> str:
         "Our peak memory, MB": ("command_memory", megabytes),
         "Its peak memory, MB": ("peer_memory", megabytes),
     }
-    return table(
+    middle = table(
         ["", *(f"`{file.stem}`" for file in files)],
         [[label, *(show(r[field]) for r in records)] for label, (field, show) in rows.items()],
     )
+    ratios = ", ".join(f"{each[-1]['speedup']:.0f}" for each in rounds)
+    return f"{middle}\n\nThe ratios by `seconds` on `{files[-1].stem}` in all rounds: {ratios}."
 
 
 def each_game(files: list[Path], optima: list[int | None]) -> str:
@@ -116,7 +126,8 @@ resident size of the process, sampled 20 times a second.
 ## Beside the published solver
 
 `COMMAND` runs the Java build of `ckcz123/magic-tower-AI`, timed by `mota bench --peer` in the same
-run. Each command gets the best of five runs, or of as many as start within 10 s.
+run. Each command gets the best of five runs, or of as many as start within 10 s. That is done
+{ROUNDS} times, and the table is the round with the median ratio on `complex`.
 
 {beside_peer(pair, [optima[file] for file in pair], peer)}
 
