@@ -45,6 +45,27 @@ def test_what_an_event_does_is_learned_by_trying_it(tiny, script, hp):
     assert solved(tiny.folder)["hp"] == hp
 
 
+@pytest.mark.parametrize("mana", ["hero.mana", "hero.items.tools.mana"])
+def test_a_fight_that_takes_what_the_hero_has_is_still_possible_without_it(tiny, mana):
+    tiny.append("project/data.js", f"data_tiny.firstData.{mana} = 1;").append(
+        "project/functions.js",
+        f"""const after = functions_tiny.afterBattle;
+        functions_tiny.afterBattle = (...all) => {{
+          after(...all);
+          if (core.status.{mana}) core.status.{mana} -= 1;
+        }};""",
+    )
+    assert solved(tiny.folder)["hp"] == 128
+
+
+def test_what_a_script_denies_to_a_poor_hero_is_tried_again_with_more_gold(tiny):
+    sale = "void (hero.money >= 5 && !hero.flags.met && (hero.flags.met = true, hero.hp += 1000))"
+    event = json.dumps([{"type": "function", "function": sale}])
+    tiny.append("project/floors/F1.js", f'main.floors.F1.events["0,1"] = {event};')
+    tiny.append("project/floors/F1.js", "main.floors.F1.map[1][0] = 9;")
+    assert solved(tiny.folder)["hp"] == 1128
+
+
 def test_the_seed_reaches_the_search(tiny, monkeypatch):
     seeds, start = [], LiveSession.start_search
     monkeypatch.setattr(LiveSession, "start_search", lambda *a: seeds.append(a[2]) or start(*a))

@@ -37,7 +37,6 @@ function costOfMove(simulation, move, outlook) {
   if (rule.fails || (rule.inert && rule.travels < 0)) return Infinity;
   const used = uses.get(move) ?? [];
   if (used.length >= USES_OF_A_MOVE || (!spends && used.includes(rule))) return Infinity;
-  if (!simulation.canAfford(rule, site)) return Infinity;
   let cost = costOfTravel(rule, outlook);
   if (rule.fights) {
     const { damage, lack } = simulation.costOf(site);

@@ -180,7 +180,7 @@ export class Simulation {
     if (site.kind === "walk") return this.cross(move);
     if (site.monster !== null && this.costOf(site).lack === Infinity) return false;
     const rule = this.ruleOf(move);
-    if (rule.fails || !this.canAfford(rule, site)) return false;
+    if (rule.fails) return false;
     if (rule.inert && rule.travels < 0) return site.kind !== "talk" && site.kind !== "door";
     if (rule.travels >= 0 && rule.returns === null && !rule.ending) {
       throw missing("return", move, rule);
@@ -203,16 +203,6 @@ export class Simulation {
 
   costOf(site) {
     return costOfFight(site.monster, this.row, this.tiles);
-  }
-
-  canAfford({ changes }, site) {
-    for (let index = 0; index < changes.length; index++) {
-      const { variable, slope, offset } = changes[index];
-      if (offset >= 0 || slope !== 1 || variable.kind === "flag" || variable.id <= LEVEL) continue;
-      const isKey = site.kind === "door" && lab.keys.has(variable);
-      if (!isKey && this.row[variable.id] + offset < 0) return false;
-    }
-    return true;
   }
 
   pay(move, damage) {

@@ -144,12 +144,26 @@ function guardsOf({ before, after, reads }, site, didNothing) {
     if (lab.keys.has(variable) && !isDoubted) continue;
     const isShare = variable.id === HP_MAX && site.kind === "use";
     if (isDoubted || isShare || variable.kind === "flag" || isCode(value)) guards.push(exact);
-    else if (variable.kind !== "item" || changed.has(variable)) continue;
+    // What a script denies to a poor hero, it may grant to a richer one.
+    else if (variable.kind === "stat" && didNothing && variable.id > LEVEL) {
+      guards.push({ ...exact, low: -Infinity });
+    } else if (variable.kind !== "item" || changed.has(variable)) continue;
     // A list of all that is held is for display.
     else if (value > 0 && reads.listsBag && site.kind !== "use") continue;
     else guards.push(didNothing || value < 1 ? exact : { ...exact, low: 1, high: Infinity });
   }
   return guards;
+}
+
+/** With less than a move has spent, it must be tried again: it may fail, or take what is left. */
+function spendingGuards({ changes }, site, after) {
+  return changes.flatMap(({ variable, slope, offset }) => {
+    const isSpent = slope === 1 && offset < 0 && variable.kind !== "flag";
+    // Lacking HP and keys are counted as a shortfall, and the tower itself may allow a debt.
+    const isKey = site.kind === "door" && lab.keys.has(variable);
+    const mayLack = variable.id <= LEVEL || isKey || after.row[variable.id] < 0;
+    return isSpent && !mayLack ? [{ variable, low: -offset, high: Infinity, tested: true }] : [];
+  });
 }
 
 function tileGuardsOf({ before, reads }, site, changed) {
@@ -255,7 +269,8 @@ export async function learnRule(move, state, tiles) {
     rule.changes.forEach(({ variable }) => markVarying(variable));
   }
   // The rule must hold at least in the state that asked for it.
-  rule.guards = guardsOf(trial, site, didNothing).map((guard) => {
+  const guards = [...guardsOf(trial, site, didNothing), ...spendingGuards(rule, site, after)];
+  rule.guards = guards.map((guard) => {
     const value = state.row[guard.variable.id] ?? 0;
     return { ...guard, low: Math.min(guard.low, value), high: Math.max(guard.high, value) };
   });
