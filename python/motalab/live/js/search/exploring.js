@@ -98,7 +98,10 @@ class Expedition {
       played = { count: actions.length, hp: core.status.hero.hp };
       if (leg.length < MOVES_A_CHECKPOINT) return;
       const part = { plan: leg, actions: actions.slice(taken), visited: new Set(this.visited) };
-      this.legs.push({ point: checkpoint(), ...part });
+      // The later moves count on the hazards that the plan has crossed up to here.
+      const walks = leg.filter(({ site }) => site.kind === "walk").map(({ site }) => site.cell);
+      const crossed = new Set([...(this.legs.at(-1).point.crossed ?? []), ...walks]);
+      this.legs.push({ point: { ...checkpoint(), crossed }, ...part });
       [leg, taken] = [[], actions.length];
     };
     const earlier = this.legs.flatMap((it) => it.actions);

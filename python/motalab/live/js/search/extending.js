@@ -3,7 +3,14 @@
 import { learning } from "./learning.js";
 import { anyOf, breathe, chance, msLeft } from "./pace.js";
 import { rooms, tollOf } from "./rooms.js";
-import { bagSites, barriers, barriersToKeys, flightSites, toolSites } from "./tools.js";
+import {
+  bagSites,
+  barriers,
+  barriersToKeys,
+  diggingSite,
+  flightSites,
+  toolSites,
+} from "./tools.js";
 import { lab } from "./trials.js";
 import { HP } from "./variables.js";
 import { floorAt, world } from "./world.js";
@@ -39,7 +46,7 @@ function costOfMove(simulation, move, outlook) {
   if (used.length >= USES_OF_A_MOVE || (!spends && used.includes(rule))) return Infinity;
   let cost = costOfTravel(rule, outlook);
   if (rule.fights) {
-    const { damage, lack } = simulation.costOf(site);
+    const { damage, lack } = simulation.costOfAll(site, rule);
     cost += Math.max(0, damage) * (damage < row[HP] ? 1 : 2) + lack * outlook.atkPrice;
   }
   return cost + costOfChanges(rule, row, scale);
@@ -90,7 +97,9 @@ export async function extend(simulation, plan, { visited, shunned, scale }) {
     if (best.cost > COSTS.tool * scale) {
       const toKeys = toolSites(simulation, barriersToKeys(simulation));
       const takesAny = !toKeys.length && (best.cost === Infinity || chance() < 0.1);
-      const tool = anyOf(takesAny ? toolSites(simulation, barriers(simulation)) : toKeys);
+      const tool =
+        diggingSite(simulation) ??
+        anyOf(takesAny ? toolSites(simulation, barriers(simulation)) : toKeys);
       if (tool) best = { move: tool.moves[0] };
       // Past a point of no return, a flight may still lead to what was left behind.
       const flights = [...uses.keys()].filter(({ site }) => site.action?.startsWith("fly:"));

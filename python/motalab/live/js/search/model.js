@@ -70,6 +70,8 @@ export const blankRule = () => ({
   fails: false,
   /** Whether it fights, by how the damage counts: 1, or -1 where a fight heals. */
   fights: 0,
+  /** The sites of the monsters that its event makes the hero fight. */
+  foes: [],
   /** Set if its fight was free, so that the trial says nothing of one that is not. */
   wasFree: false,
   changes: [], // { variable, slope, offset }: the new value is slope × old + offset

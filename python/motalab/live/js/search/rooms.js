@@ -16,7 +16,7 @@ import {
 } from "./world.js";
 
 const OPPOSITE = { up: "down", down: "up", left: "right", right: "left" };
-const PLENTY_OF_HP = 2 ** 30;
+export const PLENTY_OF_HP = 2 ** 30;
 
 /**
  * By cell: its `node`; the cells that the hero can step at from it, in `steps`; for a node, the

@@ -7,6 +7,7 @@ import { costOfFight } from "./fights.js";
 import {
   actionSite,
   ANYWHERE,
+  blankRule,
   hazardSite,
   markBarren,
   reviewBarren,
@@ -60,7 +61,7 @@ export class Simulation {
   /** The moves made, and for each the index of the one that opened the way to it, or -1. */
   steps = [];
   parents = [];
-  /** If it is a list, it gets { move, rule, hp } for every move, gifts too. */
+  /** If it is a list, it gets { move, rule, row } for every move, gifts too. */
   log = null;
   /** Whether a gift on this cell may be taken unasked. */
   mayTake = () => true;
@@ -77,7 +78,7 @@ export class Simulation {
   ending = null;
   tally = blankTally();
 
-  /** Start every run from this snapshot. */
+  /** Start every run from this snapshot. The hazards that it names as `crossed` are paid for. */
   setRoot(root) {
     this.root = root;
     this.trail.length = 0;
@@ -156,7 +157,8 @@ export class Simulation {
 
   isHazardous(cell) {
     const hazard = rooms.hazards[cell];
-    return hazard !== null && this.opened[cell] !== this.area && tollOf(hazard, this.tiles, 9) > 0;
+    if (hazard === null || this.opened[cell] === this.area) return false;
+    return !this.root.crossed?.has(cell) && tollOf(hazard, this.tiles, 9) > 0;
   }
 
   ruleOf(move) {
@@ -180,7 +182,9 @@ export class Simulation {
     if (site.kind === "walk") return this.cross(move);
     if (site.monster !== null && this.costOf(site).lack === Infinity) return false;
     const rule = this.ruleOf(move);
-    if (rule.fails) return false;
+    if (rule.fails || (rule.foes.length && this.costOfAll(site, rule).lack === Infinity)) {
+      return false;
+    }
     if (rule.inert && rule.travels < 0) return site.kind !== "talk" && site.kind !== "door";
     if (rule.travels >= 0 && rule.returns === null && !rule.ending) {
       throw missing("return", move, rule);
@@ -205,6 +209,14 @@ export class Simulation {
     return costOfFight(site.monster, this.row, this.tiles);
   }
 
+  /** The cost of all the fights of a move: at its site, and those that its event forces. */
+  costOfAll(site, { foes }) {
+    if (!foes.length) return this.costOf(site);
+    const costs = (site.monster ? [site, ...foes] : foes).map((it) => this.costOf(it));
+    const damage = costs.reduce((sum, it) => sum + it.damage, 0);
+    return { damage, lack: Math.max(...costs.map((it) => it.lack)) };
+  }
+
   pay(move, damage) {
     const { row } = this;
     if (damage >= row[HP]) {
@@ -223,6 +235,7 @@ export class Simulation {
     // A hazard that leaves the hero next to no HP is not one to come back over.
     const isPaidAgain = this.paysWayBack && hazard.share < 0.9;
     if (isPaidAgain) this.pay(move, tollOf(hazard, this.tiles, this.row[HP]));
+    this.log?.push({ move, rule: blankRule(), row: this.row.slice(0, variables.length) });
     this.open(cell);
     if (tileTypes[this.tiles[cell]].kind !== "road") this.touch(cell);
     this.spread();
@@ -230,7 +243,7 @@ export class Simulation {
   }
 
   fight(move, rule) {
-    const { damage, lack } = this.costOf(move.site);
+    const { damage, lack } = this.costOfAll(move.site, rule);
     if (lack > 0) this.tally.shortfall ??= { move, what: "atk", needs: lack, has: 0 };
     this.tally.lackingAtk += lack;
     this.tally.paid += Math.abs(damage);

@@ -55,24 +55,48 @@ export function barriers(simulation) {
   });
 }
 
+/**
+ * How many steps behind the barrier on `start` the nearest tile lies that `isPrize`, or Infinity.
+ * With `digsOn`, the way may lead through more tiles like that barrier.
+ */
+function depthOfPrize(simulation, start, isPrize, digsOn) {
+  const { tiles } = simulation;
+  const depths = new Map([[start, 0]]);
+  for (const [from, depth] of depths) {
+    for (const { cell } of rooms.steps[from]) {
+      if (depths.has(cell) || simulation.isOpen(cell)) continue;
+      const type = tileTypes[tiles[cell]];
+      if (isPrize(type) && !simulation.isInReach({ cell, tile: tiles[cell] })) return depth;
+      if (!type.blocks || (digsOn && tiles[cell] === tiles[start])) depths.set(cell, depth + 1);
+    }
+  }
+  return Infinity;
+}
+
 /** The steps at the barriers that alone hold back one of the rarest keys. */
 export function barriersToKeys(simulation) {
   const rarest = Math.max(...lab.keys.values());
   const ids = [...lab.keys].filter(([, worth]) => worth > rarest / 2).map(([{ key }]) => key);
-  const typeAt = (cell) => tileTypes[simulation.tiles[cell]];
-  const isLoose = (cell) => !typeAt(cell).blocks && !simulation.isOpen(cell);
-  return barriers(simulation).filter((barrier) => {
-    const behind = new Set([barrier.cell]);
-    for (const from of behind) {
-      for (const { cell } of rooms.steps[from]) if (isLoose(cell)) behind.add(cell);
-    }
-    return [...behind].some((cell) => ids.includes(typeAt(cell).id));
-  });
+  const isKey = ({ id }) => ids.includes(id);
+  return barriers(simulation).filter(({ cell }) => depthOfPrize(simulation, cell, isKey) < Infinity);
+}
+
+/** The use of a tool that lasts which digs towards the nearest item or person; or undefined. */
+export function diggingSite(simulation) {
+  const isPrize = ({ kind, block }) => kind === "item" || block?.event.cls.startsWith("npc");
+  const tools = heldThings(simulation).filter(({ cls }) => cls === "constants");
+  let best = { depth: Infinity };
+  for (const step of tools.length ? barriers(simulation) : []) {
+    const [site] = toolSites(simulation, [step], tools);
+    const depth = site ? depthOfPrize(simulation, step.cell, isPrize, true) : Infinity;
+    if (depth < best.depth) best = { depth, site };
+  }
+  return best.site;
 }
 
 /** The uses of tools that open one of `steps`. Each tool is tried once on each kind of tile. */
-export function toolSites(simulation, steps) {
-  const tools = heldThings(simulation).filter(({ cls }) => cls !== "equips");
+export function toolSites(simulation, steps, things = heldThings(simulation)) {
+  const tools = things.filter(({ cls }) => cls !== "equips");
   return steps.flatMap(({ stand, cell, direction }) =>
     tools.flatMap(({ action }) => {
       const key = `${action} ${simulation.tiles[cell]}`;

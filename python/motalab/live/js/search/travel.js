@@ -4,7 +4,7 @@ import { flightOffers } from "../offers.js";
 import { play } from "../replay.js";
 import { ruleFor, siteAt } from "./model.js";
 import { rooms, tollOf } from "./rooms.js";
-import { closeMenus, isPlayStopped, takeOne } from "./trials.js";
+import { closeMenus, isPlayStopped, lab, takeOne } from "./trials.js";
 import { MAX_VARIABLES } from "./variables.js";
 import {
   cellAt,
@@ -36,6 +36,14 @@ export function lookAround() {
   return state;
 }
 
+/** Whether a monster stands where the floor first had road, as one does that was pushed back. */
+function hasStrayMonster(cell) {
+  const { index, first } = floorAt(cell);
+  const kindOfTile = (tile) => tileTypes[tile].kind;
+  const wasRoad = kindOfTile(lab.home.floors[index][cell - first]) === "road";
+  return wasRoad && kindOfTile(lookedAt.tiles[cell]) === "fight";
+}
+
 /** Where a step at a cell leaves the hero, if it starts no event; or -1. */
 function arrivalAt(cell) {
   const { row, tiles } = lookedAt;
@@ -50,8 +58,11 @@ function arrivalAt(cell) {
   return rule.enters ? cell : -1;
 }
 
-/** The steps to the nearest cell that `isGoal`, over the fewest hazards; null if there is none. */
-function findWay(start, isGoal) {
+/**
+ * The steps to the nearest cell that `isGoal`, over the fewest hazards; null if there is none.
+ * With `fightsStrays`, a stray monster is one more hazard.
+ */
+function findWay(start, isGoal, fightsStrays = false) {
   const known = new Map([[start, null]]);
   for (let layer = [start], harmful = []; layer.length; [layer, harmful] = [harmful, []]) {
     for (const from of layer) {
@@ -61,12 +72,13 @@ function findWay(start, isGoal) {
         return way.reverse();
       }
       for (const { cell, direction } of rooms.steps[from] ?? []) {
-        const to = arrivalAt(cell);
+        const to = fightsStrays && hasStrayMonster(cell) ? cell : arrivalAt(cell);
         if (to < 0 || known.has(to)) continue;
         const hazard = rooms.hazards[cell];
         const { kind } = tileTypes[lookedAt.tiles[cell]];
         // To take an item before its time may cost HP too.
-        const hurts = kind === "item" || (hazard !== null && tollOf(hazard, lookedAt.tiles, 9) > 0);
+        const isHazard = hazard !== null && tollOf(hazard, lookedAt.tiles, 9) > 0;
+        const hurts = isHazard || kind === "item" || kind === "fight";
         const isPlain = !hurts && kind === "road";
         known.set(to, { from, to, direction, hurts, isPlain });
         (hurts ? harmful : layer).push(to);
@@ -137,16 +149,17 @@ async function followWay(way) {
 export async function travel(isGoal) {
   let hasFlown = false;
   for (let detours = 0; detours < MAX_DETOURS && !isPlayStopped() && !play.question; ) {
-    const way = findWay(heroCell(), isGoal);
+    let way = findWay(heroCell(), isGoal);
     if (way?.length === 0) return true;
     if (!hasFlown && (await flyAlong(way, isGoal))) {
       hasFlown = true;
-    } else if (!way) {
-      return false;
-    } else if (!(await followWay(way))) {
-      detours += 1;
-      lookAround();
+      continue;
     }
+    way ??= findWay(heroCell(), isGoal, true);
+    if (!way) return false;
+    if (await followWay(way)) continue;
+    detours += 1;
+    lookAround();
   }
   return false;
 }

@@ -2,10 +2,12 @@
 
 import { DIRECTIONS, finite, wrap } from "../blocks.js";
 import { later } from "../clock.js";
+import { damageOf } from "../damage.js";
 import { advance, enqueue, play, settle } from "../replay.js";
-import { checkDamage, costOfFight } from "./fights.js";
-import { addRule, ANYWHERE, blankRule, offerAnswers, ruleFor } from "./model.js";
+import { checkDamage, costOfFight, meetMonster } from "./fights.js";
+import { addRule, ANYWHERE, blankRule, offerAnswers, ruleFor, siteAt } from "./model.js";
 import { startReading, stopReading } from "./reads.js";
+import { PLENTY_OF_HP } from "./rooms.js";
 import {
   ATK,
   changedVariables,
@@ -23,6 +25,7 @@ import {
 import {
   changedCells,
   impose,
+  monsterTile,
   neighbour,
   placeHero,
   placeOf,
@@ -45,6 +48,8 @@ const SPARE_KEYS = 20;
 export const lab = { home: null, cap: 0, keys: new Map(), levels: [] };
 /** The site under trial. Whatever a plugin would do by itself at other tiles is held back. */
 let onTrial = null;
+/** The fights that an event has forced in this trial, each { id, damage }. */
+let forcedFights = [];
 
 export const isPlayStopped = () => Boolean(play.refusal || play.hang || play.ending?.final);
 /** Two questions have one shape if they differ only in their numbers, as a shop's do. */
@@ -107,14 +112,14 @@ async function runTrial(move, state, tiles) {
   const { site } = move;
   await revive();
   const expected = site.monster ? costOfFight(site.monster, state.row, tiles).damage : 0;
-  onTrial = site;
+  [onTrial, forcedFights] = [site, []];
   play.composed = [];
   impose(state);
   const faces = (direction) => neighbour(state.cell, direction) === site.cell;
   placeHero(state.cell, site.facing ?? Object.keys(DIRECTIONS).find(faces));
   updateZones();
   const before = snapshot();
-  const damage = site.monster ? checkDamage(site, before.row, expected) : 0;
+  const ownDamage = site.monster ? checkDamage(site, before.row, expected) : 0;
   let answers = null;
   startReading(before.row);
   try {
@@ -128,7 +133,9 @@ async function runTrial(move, state, tiles) {
   const { ending } = play;
   const isWanted = !ending || (ending.won && (!play.goal || play.goal === core.status.floorId));
   const fails = !answers || !isWanted || Boolean(play.question || play.refusal || play.hang);
-  return { before, after: snapshot(), reads, damage, answers, ending, fails };
+  const damage = forcedFights.reduce((sum, it) => sum + it.damage, ownDamage);
+  const foes = forcedFights.map(({ id }) => siteAt(state.cell, monsterTile(id)));
+  return { before, after: snapshot(), reads, damage, foes, answers, ending, fails };
 }
 
 function guardsOf({ before, after, reads }, site, didNothing) {
@@ -183,8 +190,8 @@ function tileGuardsOf({ before, reads }, site, changed) {
 }
 
 /** A hero who can afford the move, so that the trial shows what it does. */
-function strengthened(site, row, tiles) {
-  const strong = Float64Array.from(variables, ({ id }) => row[id]);
+function strengthened(site, foes, row, tiles) {
+  const strong = Float64Array.from(variables, (it) => (it.fleeting ? it.afterWalk : row[it.id]));
   if (site.kind === "door") for (const { id } of lab.keys.keys()) strong[id] += SPARE_KEYS;
   if (site.action?.startsWith("level:")) strong[experienceId()] = lab.levels[row[LEVEL]];
   if (site.kind === "fight") {
@@ -192,6 +199,10 @@ function strengthened(site, row, tiles) {
     for (let round = 0; round < 3; round++) {
       strong[HP] = Math.max(strong[HP], 2 * costOfFight(site.monster, strong, tiles).damage + 1);
     }
+  }
+  for (const { monster } of foes) {
+    const { lack } = costOfFight(monster, strong, tiles);
+    [strong[ATK], strong[HP]] = [strong[ATK] + (finite(lack) ?? 0), PLENTY_OF_HP];
   }
   if (lab.cap) {
     // The cap must not hide what the move gives.
@@ -250,20 +261,34 @@ function effectsOf({ before, after, ending, answers }, site, cells) {
   };
 }
 
+/** A trial, and the state that it began in. A hero who loses a forced fight is made stronger. */
+async function runStrongTrial(move, state, tiles) {
+  for (let foes = []; ; ) {
+    const strong = { ...state, row: strengthened(move.site, foes, state.row, tiles) };
+    const trial = await runTrial(move, strong, tiles);
+    for (const foe of trial.foes) {
+      await revive();
+      if (!foe.monster) meetMonster(foe, state, lab.home.floors);
+    }
+    if (!trial.fails || trial.foes.every((foe) => foes.includes(foe))) return { strong, trial };
+    foes = [...foes, ...trial.foes];
+  }
+}
+
 /** Try a move in `state`, with the hero on `state.cell`, and add the rule. */
 export async function learnRule(move, state, tiles) {
   const { site } = move;
-  const strong = { ...state, row: strengthened(site, state.row, tiles) };
-  const trial = await runTrial(move, strong, tiles);
-  const { before, after, damage, fails } = trial;
+  const { strong, trial } = await runStrongTrial(move, state, tiles);
+  const { before, after, damage, foes, fails } = trial;
   const cells = changedCells(before, after);
   const rule = { ...blankRule(), fails, tileGuards: tileGuardsOf(trial, site, cells) };
   const didNothing = fails || !(cells.length || changedVariables(before.row, after.row).length);
   if (!fails) {
     Object.assign(rule, effectsOf(trial, site, cells));
-    if (site.kind === "fight" && !didNothing) {
+    if ((site.kind === "fight" || foes.length) && !didNothing) {
       const heals = damage > 0 && after.row[HP] - before.row[HP] === damage;
-      Object.assign(rule, { fights: heals ? -1 : 1, wasFree: damage === 0 });
+      const wasFree = site.kind === "fight" && damage === 0;
+      Object.assign(rule, { fights: heals ? -1 : 1, foes, wasFree });
     }
     rule.changes = await changesOf(move, strong, tiles, trial, rule);
     rule.changes.forEach(({ variable }) => markVarying(variable));
@@ -305,6 +330,18 @@ function holdBackPlugins() {
   wrap(core.control, "checkBlock", (check, ...args) => (onTrial ? undefined : check(...args)));
 }
 
+function watchForcedFights() {
+  wrap(core.events, "battle", (battle, id, x, y, ...rest) => {
+    const monster = id || core.getBlockId?.(x, y);
+    const isForced = core.status.event.data?.current?.type === "battle";
+    if (onTrial && isForced && core.material.enemys[monster]) {
+      const damage = damageOf({ id: monster, floor: core.status.floorId, x, y }) ?? 0;
+      forcedFights.push({ id: monster, damage });
+    }
+    return battle(id, x, y, ...rest);
+  });
+}
+
 function findKeys(home) {
   const counts = new Map();
   for (const code of home.floors.flatMap((codes) => [...codes])) {
@@ -322,6 +359,7 @@ function findKeys(home) {
 export async function openLab(home) {
   lab.home = home;
   holdBackPlugins();
+  watchForcedFights();
   findKeys(home);
   await restore(home);
   const levelsUp = core.flags.enableLevelUp ?? core.flags.statusBarItems?.includes("enableLevelUp");

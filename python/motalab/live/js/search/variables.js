@@ -62,7 +62,7 @@ export function childVariable(parent, key) {
     const isStat = parent === variableRoots.hero && key !== "equipment";
     const kind = isStat ? "stat" : path[1] === "items" && path.length === 4 ? "item" : "flag";
     const traits = { varies: false, counter: false, fleeting: false, decidesDamage: false };
-    const evidence = { walks: 0, writers: new Set() };
+    const evidence = { walks: 0, afterWalk: 0, writers: new Set() };
     child = { id: variables.length, path, key, kind, children: new Map(), ...traits, ...evidence };
     variables.push(child);
   }
@@ -160,12 +160,15 @@ export function writeVariables(from, to) {
   }
 }
 
-/** A flag that changes while the hero only walks, such as a clock, is left out. */
+/**
+ * A flag that changes while the hero only walks, such as a clock, is left out. Trials give it the
+ * value that it had `afterWalk`, as no plan can count on what lasts for a step or two.
+ */
 export function markFleeting(from, to) {
   for (const variable of changedVariables(from, to)) {
     if (variable.kind !== "flag") continue;
     if ((variable.walks += 1) < 2) continue; // Once may be an event on the way.
-    variable.fleeting = true;
+    Object.assign(variable, { fleeting: true, afterWalk: to[variable.id] ?? 0 });
     knowledge.version += 1;
   }
 }

@@ -63,6 +63,13 @@ function tileCode(block) {
   return tileCodes.get(key);
 }
 
+/** The code of a kind of monster, which need not stand on any map. */
+export function monsterTile(id) {
+  const known = tileTypes.findIndex((type) => type.kind === "fight" && type.id === id);
+  if (known >= 0) return known;
+  return tileTypes.push({ kind: "fight", id, name: id, blocks: true, block: null }) - 1;
+}
+
 /** A floor's tiles. If they equal `known`, that same array. */
 function readFloor(floor, known) {
   const blocks = core.status.maps[floor.id]?.blocks;
@@ -80,8 +87,8 @@ function readFloor(floor, known) {
   for (let offset = 0; known && offset < codes.length; offset++) {
     if (known[offset] === codes[offset]) continue;
     isSame = false;
-    const wasFixed = ["road", "wall"].includes(tileTypes[known[offset]].kind);
-    if (wasFixed && !world.varies[floor.first + offset]) world.staleFloors.add(floor.index);
+    // The floor's graph may have taken the cell for road or wall for good.
+    if (!world.varies[floor.first + offset]) world.staleFloors.add(floor.index);
     world.varies[floor.first + offset] = 1;
   }
   return isSame ? known : codes;
