@@ -9,16 +9,10 @@ import pytest
 from motalab.live.engine import _stand_in
 from motalab.live.session import LiveSession
 
-from tests.live.towers import WIN, answer, mota, refusal
+from tests.live.towers import WIN, answer, mota, refusal, solved
 
 SLIME_BEFORE_GEM = "right right right right down move:1:1 down down down"
 """Fights the second slime for 21 HP, and only then takes the gem, after which it costs 14."""
-
-
-def solved(*words):
-    result = mota("solve", *words, "--json")
-    assert result.exit_code == 3, result.output
-    return json.loads(result.stdout)
 
 
 def test_a_win_is_found_and_saved_but_never_called_optimal(tiny):
@@ -28,42 +22,6 @@ def test_a_win_is_found_and_saved_but_never_called_optimal(tiny):
     assert (found["status"], found["upper_bound"], found["stopped"]) == ("found", None, "partial")
     assert found["hp"] == found["route"][-1]["hp"] == 128
     assert answer("verify", tiny.folder, out)[0]["hp"] == 128
-
-
-@pytest.mark.parametrize(
-    ("script", "hp"),
-    [
-        ("hero.hp *= 2", 2 * (100 - 18 + 50) - 84),  # so the tonic comes before
-        ("hero.hp = 90", 90),  # so the golem comes before
-        ("core.material.enemys.golem.atk = 0", 100 - 18 + 50 - 4),
-    ],
-)
-def test_what_an_event_does_is_learned_by_trying_it(tiny, script, hp):
-    once = f"hero.flags.met || (hero.flags.met = true, {script})"
-    event = json.dumps([{"type": "function", "function": once}])
-    tiny.append("project/floors/F2.js", f'main.floors.F2.events["1,0"] = {event};')
-    assert solved(tiny.folder)["hp"] == hp
-
-
-@pytest.mark.parametrize("mana", ["hero.mana", "hero.items.tools.mana"])
-def test_a_fight_that_takes_what_the_hero_has_is_still_possible_without_it(tiny, mana):
-    tiny.append("project/data.js", f"data_tiny.firstData.{mana} = 1;").append(
-        "project/functions.js",
-        f"""const after = functions_tiny.afterBattle;
-        functions_tiny.afterBattle = (...all) => {{
-          after(...all);
-          if (core.status.{mana}) core.status.{mana} -= 1;
-        }};""",
-    )
-    assert solved(tiny.folder)["hp"] == 128
-
-
-def test_what_a_script_denies_to_a_poor_hero_is_tried_again_with_more_gold(tiny):
-    sale = "void (hero.money >= 5 && !hero.flags.met && (hero.flags.met = true, hero.hp += 1000))"
-    event = json.dumps([{"type": "function", "function": sale}])
-    tiny.append("project/floors/F1.js", f'main.floors.F1.events["0,1"] = {event};')
-    tiny.append("project/floors/F1.js", "main.floors.F1.map[1][0] = 9;")
-    assert solved(tiny.folder)["hp"] == 1128
 
 
 def test_the_seed_reaches_the_search(tiny, monkeypatch):

@@ -56,6 +56,12 @@ def answer(*words):
     return [json.loads(line) for line in result.stdout.splitlines()]
 
 
+def solved(*words):
+    result = mota("solve", *words, "--json")
+    assert result.exit_code == 3, result.output
+    return json.loads(result.stdout)
+
+
 def refusal(*words):
     result = mota(*words)
     assert result.exit_code == 2, result.output

@@ -8,13 +8,13 @@ import { realTime } from "../clock.js";
 import { play } from "../replay.js";
 import { anneal, usualDamage } from "./annealing.js";
 import { A_WIN, extend } from "./extending.js";
+import { lab } from "./lab.js";
 import { learning } from "./learning.js";
 import { doubt } from "./model.js";
 import { chance, msLeft, news } from "./pace.js";
 import { perform } from "./performing.js";
 import { prospects } from "./prospects.js";
 import { Simulation } from "./simulation.js";
-import { lab } from "./trials.js";
 import { HP } from "./variables.js";
 import { checkpoint, floorAt, heroCell, placeOf, tileTypes, world } from "./world.js";
 

@@ -1,5 +1,6 @@
 // Finding some way on to a new floor or to a win, whatever it costs. Annealing then makes it cheap.
 
+import { lab } from "./lab.js";
 import { learning } from "./learning.js";
 import { anyOf, breathe, chance, msLeft } from "./pace.js";
 import { rooms, tollOf } from "./rooms.js";
@@ -11,7 +12,6 @@ import {
   flightSites,
   toolSites,
 } from "./tools.js";
-import { lab } from "./trials.js";
 import { HP } from "./variables.js";
 import { floorAt, world } from "./world.js";
 
@@ -38,7 +38,7 @@ function costOfMove(simulation, move, outlook) {
   const { scale, uses } = outlook;
   if (site.isAvoided) return Infinity;
   if (site.kind === "walk") return 2 * tollOf(rooms.hazards[site.cell], tiles, row[HP]);
-  if (site.monster && simulation.costOf(site).lack === Infinity) return Infinity;
+  if (simulation.isInvincible(site)) return Infinity;
   const rule = simulation.ruleOf(move);
   const spends = rule.changes.some((it) => it.variable.kind === "stat" && it.offset < 0);
   if (rule.fails || (rule.inert && rule.travels < 0)) return Infinity;

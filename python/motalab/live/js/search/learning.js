@@ -1,10 +1,11 @@
 // Closing the gaps that a simulation meets, by asking the engine.
 
 import { meetMonster } from "./fights.js";
+import { lab } from "./lab.js";
 import { breathe, news } from "./pace.js";
 import { measureFloor } from "./rooms.js";
 import { gap, Simulation } from "./simulation.js";
-import { lab, learnRule, revive } from "./trials.js";
+import { learnRule, revive } from "./trials.js";
 import { floorAt } from "./world.js";
 
 let scout = null;

@@ -3,7 +3,7 @@
 // A site is a tile on a cell, or a thing that can be done anywhere. A move is a site with answers
 // to its menus. A rule says what a move did in one trial, and for which states that should hold.
 
-import { knowledge, variables } from "./variables.js";
+import { knowledge } from "./variables.js";
 import { placeOf, tileTypes, world } from "./world.js";
 
 export const ANYWHERE = -1;
@@ -184,5 +184,3 @@ export function reviewBarren() {
     world.staleFloors.add(world.floorOf[site.cell]);
   }
 }
-
-export const heldItems = () => variables.filter(({ kind, varies }) => kind === "item" && varies);

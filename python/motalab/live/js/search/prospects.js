@@ -1,9 +1,10 @@
 // What a state is worth when no win is in sight: its HP, and what its stats and keys will save.
 
 import { costOfFight, meetMonster } from "./fights.js";
+import { lab } from "./lab.js";
 import { siteAt } from "./model.js";
 import { breathe } from "./pace.js";
-import { lab, revive } from "./trials.js";
+import { revive } from "./trials.js";
 import { GOLD, HP } from "./variables.js";
 import { tileTypes } from "./world.js";
 

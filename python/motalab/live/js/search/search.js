@@ -3,10 +3,11 @@
 import { nothing } from "../canvas.js";
 import { explore } from "./exploring.js";
 import { improveRoute } from "./improving.js";
+import { openLab } from "./lab.js";
 import { news, pace, runSlice, seedDice } from "./pace.js";
 import { installReading } from "./reads.js";
 import { openRooms } from "./rooms.js";
-import { openLab } from "./trials.js";
+import { watchTrials } from "./trials.js";
 import { survey } from "./world.js";
 
 let isOver = false;
@@ -18,6 +19,7 @@ async function runSearch(actions) {
   // A common plugin writes each item's effect on the map, and takes a third of the time for it.
   if (core.getItemDetail) core.getItemDetail = nothing;
   installReading();
+  watchTrials();
   await openLab(home);
   if (actions) return improveRoute(home, actions);
   const win = await explore(home);

@@ -4,6 +4,7 @@
 // shortfall and play goes on, so that a search can tell a near miss from a hopeless plan.
 
 import { costOfFight } from "./fights.js";
+import { lab } from "./lab.js";
 import {
   actionSite,
   ANYWHERE,
@@ -15,7 +16,6 @@ import {
   siteAt,
 } from "./model.js";
 import { linkFloor, rooms, tollOf } from "./rooms.js";
-import { lab } from "./trials.js";
 import { experienceId, HP, HP_MAX, LEVEL, MAX_VARIABLES, variables } from "./variables.js";
 import { tileTypes, world } from "./world.js";
 
@@ -180,11 +180,9 @@ export class Simulation {
     }
     if (site.isAvoided) return false;
     if (site.kind === "walk") return this.cross(move);
-    if (site.monster !== null && this.costOf(site).lack === Infinity) return false;
+    if (this.isInvincible(site)) return false;
     const rule = this.ruleOf(move);
-    if (rule.fails || (rule.foes.length && this.costOfAll(site, rule).lack === Infinity)) {
-      return false;
-    }
+    if (rule.fails || rule.foes.some(this.isInvincible, this)) return false;
     if (rule.inert && rule.travels < 0) return site.kind !== "talk" && site.kind !== "door";
     if (rule.travels >= 0 && rule.returns === null && !rule.ending) {
       throw missing("return", move, rule);
@@ -207,6 +205,10 @@ export class Simulation {
 
   costOf(site) {
     return costOfFight(site.monster, this.row, this.tiles);
+  }
+
+  isInvincible(site) {
+    return site.monster !== null && this.costOf(site).lack === Infinity;
   }
 
   /** The cost of all the fights of a move: at its site, and those that its event forces. */

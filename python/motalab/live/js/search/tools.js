@@ -1,21 +1,22 @@
 // What the things in the bag may be good for, the flight among them.
 
 import { SCREENS } from "../offers.js";
-import { actionSite, heldItems, toolSite } from "./model.js";
+import { lab } from "./lab.js";
+import { actionSite, toolSite } from "./model.js";
 import { rooms } from "./rooms.js";
-import { lab } from "./trials.js";
+import { variables } from "./variables.js";
 import { tileTypes, world } from "./world.js";
 
 /** By tool and tile: whether the tool has changed the map when it was used on such a tile. */
 const toolEffects = new Map();
 
 function heldThings({ row }) {
-  const held = heldItems().filter((variable) => row[variable.id] > 0 && !lab.keys.has(variable));
-  return held.flatMap(({ key }) => {
+  const held = variables.filter((it) => it.kind === "item" && row[it.id] > 0 && !lab.keys.has(it));
+  return held.flatMap(({ key, varies }) => {
     const { cls, useItemEffect, useItemEvent } = core.material.items[key] ?? {};
     const isUsable = (useItemEffect || useItemEvent) && !SCREENS.includes(key);
     if (cls === "equips") return [{ cls, action: `equip:${key}` }];
-    return isUsable ? [{ cls, action: `item:${key}` }] : [];
+    return isUsable ? [{ cls, action: `item:${key}`, wasFound: varies }] : [];
   });
 }
 
@@ -27,9 +28,9 @@ function mayBeSkill({ moves: [{ rules }] }) {
 
 /** Using or wearing what is held, wherever the hero stands. */
 export const bagSites = (simulation) =>
-  heldThings(simulation).flatMap(({ cls, action }) => {
+  heldThings(simulation).flatMap(({ cls, action, wasFound }) => {
     const site = actionSite(action);
-    return cls !== "constants" || mayBeSkill(site) ? [site] : [];
+    return cls !== "constants" || (wasFound && mayBeSkill(site)) ? [site] : [];
   });
 
 function openRoad(simulation) {
@@ -78,10 +79,11 @@ export function barriersToKeys(simulation) {
   const rarest = Math.max(...lab.keys.values());
   const ids = [...lab.keys].filter(([, worth]) => worth > rarest / 2).map(([{ key }]) => key);
   const isKey = ({ id }) => ids.includes(id);
-  return barriers(simulation).filter(({ cell }) => depthOfPrize(simulation, cell, isKey) < Infinity);
+  const hidesKey = ({ cell }) => depthOfPrize(simulation, cell, isKey) < Infinity;
+  return barriers(simulation).filter(hidesKey);
 }
 
-/** The use of a tool that lasts which digs towards the nearest item or person; or undefined. */
+/** The use of a lasting tool that digs towards the nearest item or person; or undefined. */
 export function diggingSite(simulation) {
   const isPrize = ({ kind, block }) => kind === "item" || block?.event.cls.startsWith("npc");
   const tools = heldThings(simulation).filter(({ cls }) => cls === "constants");

@@ -2,9 +2,10 @@
 
 import { flightOffers } from "../offers.js";
 import { play } from "../replay.js";
+import { lab } from "./lab.js";
 import { ruleFor, siteAt } from "./model.js";
 import { rooms, tollOf } from "./rooms.js";
-import { closeMenus, isPlayStopped, lab, takeOne } from "./trials.js";
+import { closeMenus, isPlayStopped, takeOne } from "./trials.js";
 import { MAX_VARIABLES } from "./variables.js";
 import {
   cellAt,

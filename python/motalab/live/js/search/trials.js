@@ -2,9 +2,10 @@
 
 import { DIRECTIONS, finite, wrap } from "../blocks.js";
 import { later } from "../clock.js";
-import { damageOf } from "../damage.js";
 import { advance, enqueue, play, settle } from "../replay.js";
 import { checkDamage, costOfFight, meetMonster } from "./fights.js";
+import { guardsOf, tileGuardsOf } from "./guards.js";
+import { lab } from "./lab.js";
 import { addRule, ANYWHERE, blankRule, offerAnswers, ruleFor, siteAt } from "./model.js";
 import { startReading, stopReading } from "./reads.js";
 import { PLENTY_OF_HP } from "./rooms.js";
@@ -16,7 +17,6 @@ import {
   HP,
   HP_MAX,
   isCode,
-  itemVariable,
   LEVEL,
   markVarying,
   MDEF,
@@ -32,7 +32,6 @@ import {
   restore,
   snapshot,
   tileIn,
-  tileTypes,
   updateZones,
 } from "./world.js";
 
@@ -40,15 +39,9 @@ const MAX_MENU_DEPTH = 4;
 const MAX_CLOSING_ANSWERS = 8;
 const SPARE_KEYS = 20;
 
-/**
- * `home` is the checkpoint that brings a stopped game back to life. `keys` are the variables that
- * doors take, each with a worth from 1 up, by its rarity. `levels` holds the experience that each
- * level needs. `cap` is the most HP as a multiple of the stat `hpmax`, or 0 if there is no limit.
- */
-export const lab = { home: null, cap: 0, keys: new Map(), levels: [] };
 /** The site under trial. Whatever a plugin would do by itself at other tiles is held back. */
 let onTrial = null;
-/** The fights that an event has forced in this trial, each { id, damage }. */
+/** The ids of the monsters that an event has made the hero fight in this trial. */
 let forcedFights = [];
 
 export const isPlayStopped = () => Boolean(play.refusal || play.hang || play.ending?.final);
@@ -111,7 +104,9 @@ async function beginMove(site) {
 async function runTrial(move, state, tiles) {
   const { site } = move;
   await revive();
-  const expected = site.monster ? costOfFight(site.monster, state.row, tiles).damage : 0;
+  const foreseenDamage = ({ monster }) =>
+    monster ? costOfFight(monster, state.row, tiles).damage : 0;
+  const expected = foreseenDamage(site);
   [onTrial, forcedFights] = [site, []];
   play.composed = [];
   impose(state);
@@ -133,60 +128,11 @@ async function runTrial(move, state, tiles) {
   const { ending } = play;
   const isWanted = !ending || (ending.won && (!play.goal || play.goal === core.status.floorId));
   const fails = !answers || !isWanted || Boolean(play.question || play.refusal || play.hang);
-  const damage = forcedFights.reduce((sum, it) => sum + it.damage, ownDamage);
-  const foes = forcedFights.map(({ id }) => siteAt(state.cell, monsterTile(id)));
-  return { before, after: snapshot(), reads, damage, foes, answers, ending, fails };
-}
-
-function guardsOf({ before, after, reads }, site, didNothing) {
-  const changed = new Set(changedVariables(before.row, after.row));
-  const guards = [...reads.ranges].map(([variable, [low, high]]) => {
-    return { variable, low, high, tested: true };
-  });
-  for (const variable of new Set([...reads.read, ...reads.written, ...changed])) {
-    const value = before.row[variable.id] ?? 0;
-    const isDoubted = site.doubts > 0 && variable.id !== HP;
-    const exact = { variable, low: value, high: value, tested: isDoubted };
-    // Status bars read the keys all the time. A move that spends some is checked for that.
-    if (lab.keys.has(variable) && !isDoubted) continue;
-    const isShare = variable.id === HP_MAX && site.kind === "use";
-    if (isDoubted || isShare || variable.kind === "flag" || isCode(value)) guards.push(exact);
-    // What a script denies to a poor hero, it may grant to a richer one.
-    else if (variable.kind === "stat" && didNothing && variable.id > LEVEL) {
-      guards.push({ ...exact, low: -Infinity });
-    } else if (variable.kind !== "item" || changed.has(variable)) continue;
-    // A list of all that is held is for display.
-    else if (value > 0 && reads.listsBag && site.kind !== "use") continue;
-    else guards.push(didNothing || value < 1 ? exact : { ...exact, low: 1, high: Infinity });
-  }
-  return guards;
-}
-
-/** With less than a move has spent, it must be tried again: it may fail, or take what is left. */
-function spendingGuards({ changes }, site, after) {
-  return changes.flatMap(({ variable, slope, offset }) => {
-    const isSpent = slope === 1 && offset < 0 && variable.kind !== "flag";
-    // Lacking HP and keys are counted as a shortfall, and the tower itself may allow a debt.
-    const isKey = site.kind === "door" && lab.keys.has(variable);
-    const mayLack = variable.id <= LEVEL || isKey || after.row[variable.id] < 0;
-    return isSpent && !mayLack ? [{ variable, low: -offset, high: Infinity, tested: true }] : [];
-  });
-}
-
-function tileGuardsOf({ before, reads }, site, changed) {
-  const cells = [...reads.cells];
-  if (site.facing) {
-    const around = Object.keys(DIRECTIONS).map((direction) => neighbour(site.cell, direction));
-    cells.push(...changed, ...around.filter((cell) => cell >= 0));
-  }
-  if (reads.monstersLeft) {
-    // While any is left, it is enough that the last stays. Else none may have come back.
-    const { floor, answer } = reads.monstersLeft;
-    const codes = (answer ? before : lab.home).floors[floor.index];
-    const monsters = [...codes.keys()].filter((at) => tileTypes[codes[at]].kind === "fight");
-    cells.push(...monsters.slice(answer ? -2 : 0).map((at) => floor.first + at));
-  }
-  return cells.flatMap((cell) => [cell, tileIn(before, cell)]);
+  const after = snapshot();
+  const foes = forcedFights.map((id) => siteAt(state.cell, monsterTile(id)));
+  // An event may arm its monsters for the moment. What that costs counts as a change of HP.
+  const damage = foes.reduce((sum, foe) => sum + foreseenDamage(foe), ownDamage);
+  return { before, after, reads, damage, foes, answers, ending, fails };
 }
 
 /** A hero who can afford the move, so that the trial shows what it does. */
@@ -261,17 +207,15 @@ function effectsOf({ before, after, ending, answers }, site, cells) {
   };
 }
 
-/** A trial, and the state that it began in. A hero who loses a forced fight is made stronger. */
+/** A trial, and the state that it began in. It is repeated until no new foe appears. */
 async function runStrongTrial(move, state, tiles) {
   for (let foes = []; ; ) {
     const strong = { ...state, row: strengthened(move.site, foes, state.row, tiles) };
     const trial = await runTrial(move, strong, tiles);
-    for (const foe of trial.foes) {
-      await revive();
-      if (!foe.monster) meetMonster(foe, state, lab.home.floors);
-    }
-    if (!trial.fails || trial.foes.every((foe) => foes.includes(foe))) return { strong, trial };
+    if (trial.foes.every((foe) => foes.includes(foe))) return { strong, trial };
     foes = [...foes, ...trial.foes];
+    await revive();
+    for (const foe of foes) if (!foe.monster) meetMonster(foe, state, lab.home.floors);
   }
 }
 
@@ -286,25 +230,27 @@ export async function learnRule(move, state, tiles) {
   if (!fails) {
     Object.assign(rule, effectsOf(trial, site, cells));
     if ((site.kind === "fight" || foes.length) && !didNothing) {
-      const heals = damage > 0 && after.row[HP] - before.row[HP] === damage;
+      const gain = after.row[HP] - before.row[HP];
+      const heals = damage > 0 && (foes.length ? gain > 0 : gain === damage);
       const wasFree = site.kind === "fight" && damage === 0;
       Object.assign(rule, { fights: heals ? -1 : 1, foes, wasFree });
     }
     rule.changes = await changesOf(move, strong, tiles, trial, rule);
     rule.changes.forEach(({ variable }) => markVarying(variable));
   }
-  // The rule must hold at least in the state that asked for it.
-  const guards = [...guardsOf(trial, site, didNothing), ...spendingGuards(rule, site, after)];
-  rule.guards = guards.map((guard) => {
-    const value = state.row[guard.variable.id] ?? 0;
-    return { ...guard, low: Math.min(guard.low, value), high: Math.max(guard.high, value) };
-  });
+  rule.guards = guardsOf(trial, site, rule, state, didNothing);
   addRule(move, rule);
   // If even that is not enough, the move would be tried for ever.
   const row = Float64Array.from(variables, ({ id }) => state.row[id] ?? 0);
   const known = ruleFor(move, row, tiles);
   const isOpen = !known || (known.wasFree && costOfFight(site.monster, row, tiles).damage !== 0);
   if (isOpen) move.rules.unshift({ ...blankRule(), fails: true });
+}
+
+/** Keep a trial to its own site, and note the fights that its event forces. */
+export function watchTrials() {
+  holdBackPlugins();
+  watchForcedFights();
 }
 
 function holdBackPlugins() {
@@ -334,40 +280,7 @@ function watchForcedFights() {
   wrap(core.events, "battle", (battle, id, x, y, ...rest) => {
     const monster = id || core.getBlockId?.(x, y);
     const isForced = core.status.event.data?.current?.type === "battle";
-    if (onTrial && isForced && core.material.enemys[monster]) {
-      const damage = damageOf({ id: monster, floor: core.status.floorId, x, y }) ?? 0;
-      forcedFights.push({ id: monster, damage });
-    }
+    if (onTrial && isForced && core.material.enemys[monster]) forcedFights.push(monster);
     return battle(id, x, y, ...rest);
   });
-}
-
-function findKeys(home) {
-  const counts = new Map();
-  for (const code of home.floors.flatMap((codes) => [...codes])) {
-    const { kind, id } = tileTypes[code];
-    if (kind === "item" && id.endsWith("Key")) counts.set(id, (counts.get(id) ?? 0) + 1);
-  }
-  const commonest = Math.max(...counts.values());
-  for (const [id, count] of counts) {
-    const worth = Math.min(8, Math.sqrt(commonest / count));
-    if (core.material.items[id].cls !== "items") lab.keys.set(itemVariable(id), worth);
-  }
-}
-
-/** Find what holds everywhere: keys, levels and a cap on HP. */
-export async function openLab(home) {
-  lab.home = home;
-  holdBackPlugins();
-  watchForcedFights();
-  findKeys(home);
-  await restore(home);
-  const levelsUp = core.flags.enableLevelUp ?? core.flags.statusBarItems?.includes("enableLevelUp");
-  lab.levels = (levelsUp ? core.firstData.levelUp : []).map(({ need }) => {
-    return finite(core.calValue(need)) ?? Infinity;
-  });
-  const hpMax = finite(core.status.hero.hpmax) ?? 0;
-  const high = (core.status.hero.hp = 100 * Math.abs(hpMax) + 100);
-  core.updateStatusBar();
-  if (core.status.hero.hp < high && hpMax > 0) lab.cap = core.status.hero.hp / hpMax;
 }
