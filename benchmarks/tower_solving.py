@@ -106,8 +106,8 @@ def _outcome(found: TowerSolution) -> str:
     return f"reaches {found.played.floors[-1]}"
 
 
-def classic_row(path: Path, greedy: Path, seconds: int, *, whole: bool) -> Row:
-    """The first boss with the tower's healing fights declined; or the whole game, as it likes."""
+def classic_row(path: Path, greedy: Path, *, whole: bool, declines: bool) -> Row:
+    """To the first boss or the `whole` game, from the start or after it `declines` to be healed."""
 
     def is_enough(found: TowerSolution) -> bool:
         assert found.played
@@ -118,9 +118,10 @@ def classic_row(path: Path, greedy: Path, seconds: int, *, whole: bool) -> Row:
     opening = "".join(f"({it})" for it in actions[: actions.index("choices:1") + 1])
     with tempfile.TemporaryDirectory() as folder:
         (start := Path(folder, "no.h5route")).write_text(pack_fields({**fields, "route": opening}))
-        tower = open_tower(path, start=None if whole else start)
-    found, spent = search(tower, seconds, None, is_enough)
-    return ["yes" if found.played and is_enough(found) else "**no**", _outcome(found), *spent]
+        tower = open_tower(path, start=start if declines else None)
+    found, spent = search(tower, 1800 if whole else 120, None, is_enough)
+    met = "yes" if found.played and is_enough(found) else "**no**"
+    return [met, _outcome(found), *spent, in_browser(tower, found)]
 
 
 def jobs(root: Path, reference: Path) -> Iterator[tuple[str, Callable[[], Row]]]:
@@ -137,8 +138,13 @@ def jobs(root: Path, reference: Path) -> Iterator[tuple[str, Callable[[], Row]]]
     for part, measure in (("improve", improve_row), ("solve", solve_row)):
         for name, files in towers.items():
             yield f"{part}:{name}", partial(measure, name, *files)
-    yield "classic:the boss of floor 10", partial(classic_row, *towers[CLASSIC], 120, whole=False)
-    yield "whole:a win", partial(classic_row, *towers[CLASSIC], 1800, whole=True)
+    classic = partial(classic_row, *towers[CLASSIC])
+    yield (
+        "classic:the boss of floor 10, mode declined",
+        partial(classic, whole=False, declines=True),
+    )
+    yield "classic:a win", partial(classic, whole=True, declines=False)
+    yield "whole:a win, mode declined", partial(classic, whole=True, declines=True)
 
 
 def write_page(figures: dict[str, Row]) -> None:
@@ -153,7 +159,7 @@ def write_page(figures: dict[str, Row]) -> None:
 
 `benchmarks/tower_solving.py` on {machine.describe()}.
 
-Each row is one run, and runs vary. Limits go by the clock. The machine was shared, so a row's
+Each row is one run, and runs vary. Limits go by the clock. Two rows ran at a time, so a row's
 processor seconds, which include the sandboxes, say how much work it got. A new game of the tower's
 own engine has played every route. *Same* means that the unmodified game in Chromium plays it to the
 same floor, cell, HP, ATK, DEF, MDEF, gold and bag; a blank was not tried.
@@ -174,11 +180,10 @@ point of the game as before.
 
 ## The classic 50 floors
 
-`{CLASSIC}` offers a mode in which fights heal. The run to the boss starts after that is declined,
-and has 120 s. The run for a win may take the offer, and has 1,800 s unless it is
-stopped by hand.
+`{CLASSIC}` offers a mode in which fights heal, and from the start the search takes it. Two runs
+begin after it is declined. The run to the boss has 120 s, and those for a win 1,800 s.
 
-{table(["Aim", "Met", "Result", *times], rows("classic", "whole"))}
+{table(["Aim", "Met", "Result", *times, "In Chromium"], rows("classic", "whole"))}
 """,
         encoding="utf-8",
     )

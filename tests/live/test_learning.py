@@ -87,7 +87,8 @@ def test_an_item_is_taken_that_appears_in_place_of_a_silent_person(tiny):
 
 
 def test_what_the_hero_holds_from_the_start_is_used(tiny):
-    tiny.append("project/data.js", "data_tiny.firstData.hero.items.tools.tonic = 2;")
+    tiny.append("project/data.js", "data_tiny.items.elixir = data_tiny.items.tonic;")
+    tiny.append("project/data.js", "data_tiny.firstData.hero.items.tools.elixir = 2;")
     assert solved(tiny.folder)["hp"] == 128 + 2 * 50
 
 

@@ -52,7 +52,6 @@ class Expedition {
   playMs = 0;
   playedAt = 0;
   failures = 0;
-  misplays = 0;
   isStuck = false;
   isWin = false;
   obstacle = null;
@@ -125,11 +124,6 @@ class Expedition {
   }
 
   learnFrom({ failed: [failed], departed }) {
-    // What a tool does is the hardest to learn, so tools are the first to be given up.
-    if ((this.misplays += 1) % 3 === 0) {
-      const tools = this.plan.filter(({ site }) => site.action?.startsWith("item:"));
-      for (const { site } of tools) site.isAvoided = true;
-    }
     if (departed?.doubts === 0) doubt(departed);
     else if (failed.doubts < 2) doubt(failed);
     else failed.isAvoided = true;
