@@ -29,10 +29,11 @@ class Option:
         if self.action.kind != Kind.DOOR or not self.action.way.cost or self.action.way.script:
             return False
         after = self.state.apply(self.action)
-        known = {offer.pos for offer in self.state.offers()}
-        opened = [o for o in after.offers() if o.pos not in known and after.tile(o.pos).ways]
+        earlier, later = self.state.offers(), after.offers()
+        known = {offer.pos for offer in earlier}
+        opened = [o for o in later if o.pos not in known and after.tile(o.pos).ways]
         opened += set(after.walks()) - set(self.state.walks())
-        opened += (o for o in after.offers() if o.way.where and o not in self.state.offers())
+        opened += (o for o in later if o.way.where and o not in earlier)
         return not after.won and all(_is_shut(after, offer) for offer in opened)
 
     @property
