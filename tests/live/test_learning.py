@@ -112,3 +112,16 @@ def test_a_lasting_tool_digs_through_several_tiles_to_an_item(tiny):
         main.floors.F2.height = 6;""",
     )
     assert solved(tiny.folder)["hero"]["atk"] == 20
+
+
+def test_a_monster_that_has_moved_into_the_only_way_is_fought(tiny):
+    """A walk, which no trial sees, sends the second slime to the cell before the stairs."""
+    tiny.append(
+        "libs/control.js",
+        """core.control.replayActions.unshift((verb) => {
+          const isFirstWalk = core.status.hero.loc.x === 1 && ["right", "move"].includes(verb);
+          const slime = core.getBlock(4, 2);
+          if (isFirstWalk && slime?.event.id === "slime") Object.assign(slime, { x: 2, y: 3 });
+        });""",
+    )
+    assert solved(tiny.folder)["status"] == "found"
