@@ -45,6 +45,7 @@ FEATURES = {
     "bag": 0.07,
     "equipment": 0.05,
     "large": 0.04,
+    "debts": 0.05,
 }
 SPECIALS = {
     **dict.fromkeys(("first_strike", "magic", "solid", "break_armour"), (True,)),
@@ -96,7 +97,7 @@ class Generator:
         start, *places = random.sample(self.cells, min(len(self.cells), self.objects + 1))
         self.map |= {start: ".", **dict(zip(places, self.symbols, strict=False))}
         self.legend = {symbol: self.tile() for symbol in self.symbols}
-        self.legend |= {"t0": self.finish()} | self.market() | self.curse()
+        self.legend |= {"t0": self.finish()} | self.market() | self.curse() | self.debt()
         for cell in places[1:]:
             if self.chance(0.25):
                 self.map[cell] = self.stock_symbol()
@@ -366,6 +367,15 @@ class Generator:
             monster |= {special: True, "magic": True}
         script = f"{stat} -= {self.random.choice((9, 20, 60)) * self.unit}"
         return {"t3": {"ways": [{"kind": "item", "script": script}]}}
+
+    def debt(self):
+        """An event that takes a currency below 0, so that it is best spent before."""
+        if "debts" not in self.has:
+            return {}
+        currency = self.random.choice(self.currencies)
+        door = {"kind": "door", "cost": {currency: 1}}
+        event = {"kind": "item", "gain": self.gain(), "script": f"{currency} -= 3"}
+        return {"t1": {"ways": [door]}, "t2": {"ways": [event]}}
 
     def finish(self):
         if self.uses("ways", 0.4):

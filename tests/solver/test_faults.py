@@ -66,6 +66,19 @@ def test_a_level_up_is_capped_before_the_item_behind_it_raises_the_cap(teacher):
     assert_agrees(game, 60)
 
 
+@pytest.mark.parametrize("currency", ["yellow", "gold"])
+def test_a_door_is_opened_before_a_script_takes_more_than_is_left(currency):
+    """The door pays nothing, and the gem makes the guard behind it harmless."""
+    game = game_of(f"""
+        hero = {{ hp = 50, atk = 1, def = 0, {currency} = 1 }}
+        floors = [{{ map = "t @ d m K" }}]
+        [legend]
+        t = {{ ways = [{{ kind = "item", gain = {{ def = 9 }}, script = "{currency} -= 1" }}] }}
+        d = {{ ways = [{{ kind = "door", cost = {{ {currency} = 1 }} }}] }}
+        m = {{ hp = 3, atk = 9, def = 0 }}""")
+    assert_agrees(game, 50)
+
+
 def test_a_stat_below_zero_can_lower_the_damage():
     found = solve(fault("ledger-negative-def"), Limits(threads=1))
     assert (found.proven, found.hp) == (True, 56)

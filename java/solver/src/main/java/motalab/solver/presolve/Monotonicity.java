@@ -1,5 +1,6 @@
 package motalab.solver.presolve;
 
+import java.util.Arrays;
 import java.util.BitSet;
 import motalab.solver.rules.Effect;
 import motalab.solver.rules.Expr;
@@ -43,6 +44,8 @@ public final class Monotonicity {
     /** The variables that ways gain or spend, which alone have rewards; and those that can fall. */
     private final BitSet traded = new BitSet();
     private final BitSet falls = new BitSet();
+    /** The variables that a script can take below 0, which no cost can. */
+    private final BitSet overdrawn = new BitSet();
     /** By monster id: whether more of some variable can make the fight cost more. */
     private final boolean[] canWorsen;
 
@@ -133,6 +136,9 @@ public final class Monotonicity {
             lowest[target] = new Interval(low, low);
             boolean rises = least >= 1 && Double.isFinite(low) && Slope.range(assign.value(), lowest).low() >= low;
             falls.set(target, falls.get(target) || !rises);
+            if (Slope.range(assign.value(), ranges.ranges).low() < 0) {
+                overdrawn.set(target);
+            }
             reads.or(assign.value().reads());
         }
     }
@@ -277,8 +283,14 @@ public final class Monotonicity {
         return count;
     }
 
-    /** Whether a way that is allowed now is allowed at any later time, for no more damage. */
+    /**
+     * Whether a way that is allowed now is allowed at any later time, for no more damage. A key that is kept
+     * for later stays in hand, unless a script takes more keys than the hero would have had left.
+     */
     boolean canWait(Way way) {
+        if (Arrays.stream(way.costStats).anyMatch(overdrawn::get)) {
+            return false;
+        }
         boolean condition = way.needs == null
             || way.needs.reads().stream().noneMatch(variable -> falls.get(variable) || canForbid(way.needs, variable));
         return condition && (way.monster == null || !canWorsen[way.monster.id] && !way.monster.reads.intersects(falls));
