@@ -369,13 +369,15 @@ class Generator:
         return {"t3": {"ways": [{"kind": "item", "script": script}]}}
 
     def debt(self):
-        """An event that takes a currency below 0, so that it is best spent before."""
+        """An event that takes a currency below 0, a door that costs it, and a first price of 0."""
         if "debts" not in self.has:
             return {}
         currency = self.random.choice(self.currencies)
         door = {"kind": "door", "cost": {currency: 1}}
         event = {"kind": "item", "gain": self.gain(), "script": f"{currency} -= 3"}
-        return {"t1": {"ways": [door]}, "t2": {"ways": [event]}}
+        shop = {"price": 0, "step": 1, "sells": self.amounts(["hp", "atk"], most=1)}
+        tiles = {"t1": {"ways": [door]}, "t2": {"ways": [event]}}
+        return tiles | ({"t3": shop} if self.chance(0.4) else {})
 
     def finish(self):
         if self.uses("ways", 0.4):

@@ -10,9 +10,11 @@ from motalab.formats import fingerprint, parse_game
 from motalab.game import Pos
 from motalab.game.goals import with_goal
 from motalab.proof import Certificate, check_proof
+from motalab.proof.premises import Premises
 from motalab.solver.certificate import prove
 
 from tests.agreement.mirror import mirrored
+from tests.brute import brute_force
 from tests.solver.agreement import assert_agrees
 
 FAULTS = Path(__file__).parents[1] / "games" / "faults"
@@ -77,6 +79,27 @@ def test_a_door_is_opened_before_a_script_takes_more_than_is_left(currency):
         d = {{ ways = [{{ kind = "door", cost = {{ {currency} = 1 }} }}] }}
         m = {{ hp = 3, atk = 9, def = 0 }}""")
     assert_agrees(game, 50)
+    _, text = prove(game)
+    assert check_proof(game, Certificate.parse(text), fingerprint(game)).hp == 50
+    assert not Premises(game).is_inert(game.legend["d"])
+
+
+def test_a_hero_in_debt_can_pay_a_price_of_zero():
+    game = game_of("""hero = { hp = 10, atk = 1 }
+        floors = [{ map = "@ t s K" }]
+        [legend]
+        t = { ways = [{ kind = "item", script = "gold -= 3" }] }
+        s = { price = 0, step = 1, sells = { hp = 5 } }""")
+    assert_agrees(game, 15)
+    start = State.start(game)
+    assert solve(start.play(start.actions()[0])).hp == 15
+
+
+def test_a_debt_need_not_be_repaid():
+    """A position after a script has taken more gold than the hero had."""
+    game = random_game(285, "classic")
+    game = replace(game, hero=game.hero.plus((("gold", -30),)))
+    assert_agrees(game, brute_force(game))
 
 
 def test_a_stat_below_zero_can_lower_the_damage():

@@ -197,6 +197,14 @@ class Premises:
                 falling.add(name)
         return start.keys() - falling
 
+    @cached_property
+    def _overdrawn(self) -> set[str]:
+        """What a script can take from 0 to below it, so that a cost is best paid before."""
+        from_zero = (
+            (it.name, substitute(it.value, {it.name: 0})) for it in self._usage.assignments
+        )
+        return {name for name, value in from_zero if bounds(value).low < 0}
+
     # Tiles
 
     def is_ordinary(self, pos: Pos, tile: Tile) -> bool:
@@ -228,7 +236,8 @@ class Premises:
         )
 
     def _can_wait(self, way: Way) -> bool:
-        if way.stays or way.ending or way.needs != 1 or not _costs(way) <= self.harmless:
+        payable = _costs(way) <= self.harmless - self._overdrawn
+        if way.stays or way.ending or way.needs != 1 or not payable:
             return False
         if (kind := way.monster) is None:
             return True

@@ -112,7 +112,7 @@ final class Actions {
         }
         events.levels.forEach(way -> all.add(new Action(GameGraph.ANYWHERE, way, null, way.assignments, List.of(), 1)));
         all.removeIf(action -> action.most == 0 || IntStream.range(0, action.way.costs.length)
-            .anyMatch(i -> action.way.costs[i] > ranges.most[action.way.costStats[i]]));
+            .anyMatch(i -> action.way.costs[i] > Math.max(0, ranges.most[action.way.costStats[i]])));
         all.forEach(action -> Arrays.stream(action.way.costStats).forEach(spent::set));
         stats = IntStream.concat(IntStream.rangeClosed(Stat.HP, Stat.MDEF), spent.stream()).distinct().toArray();
         all.forEach(this::addGains);

@@ -72,7 +72,7 @@ final class GoalCostBound {
     /** The least HP that a win still costs; HUGE if the currency for one is lacking. */
     long least(long[] untouched, long[] potential) {
         for (Rings rings : currencies) {
-            long owned = potential[rings.stat];
+            long owned = Math.max(0, potential[rings.stat]);  // a debt does not bar a way that costs nothing
             if (owned < rings.amounts[rings.within.length] && owned < rings.least(untouched)) {
                 return Stat.HUGE;
             }

@@ -165,10 +165,10 @@ final class Moves {
             if (offer.bit() >= 0 && Bits.has(untouched, offer.bit())) {
                 continue;
             }
-            long price = way.cost(0, held);
-            if (price > held[Stat.GOLD]) {
+            if (!way.affordable(held)) {
                 continue;
             }
+            long price = way.cost(0, held);
             pathNodes[0] = offer.node();
             pathWays[depth++] = way;
             purchase(way, price, 1);

@@ -38,7 +38,7 @@ final class PurchaseLimit {
 
     /** `funds` is the most of each stat that can be spent, and `made` counts the rising purchases so far. */
     long most(long[] funds, long made) {
-        long count = step == Stat.HUGE ? 0 : atRisingPrices(funds[Stat.GOLD], made);
+        long count = step == Stat.HUGE ? 0 : atRisingPrices(Math.max(0, funds[Stat.GOLD]), made);
         for (int currency : fixedCurrencies) {
             count = Stat.plus(count, Math.max(0, funds[currency]) / fixedPrice[currency]);
         }
@@ -48,7 +48,7 @@ final class PurchaseLimit {
     private long atRisingPrices(long gold, long made) {
         long price = firstPrice + Stat.times(step, made);
         long low = 0;
-        long high = (long) Math.sqrt(2.0 * Math.max(0, gold) / step) + 2;
+        long high = (long) Math.sqrt(2.0 * gold / step) + 2;
         while (low < high) {
             long n = (low + high + 1) / 2;
             if (Stat.times(n, price) + Stat.times(step, n * (n - 1) / 2) <= gold) {

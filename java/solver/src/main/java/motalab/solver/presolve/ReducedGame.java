@@ -318,9 +318,13 @@ public final class ReducedGame {
         return IntStream.concat(IntStream.of(Stat.HP), found.stream()).toArray();
     }
 
-    /** Whether the game has no event, and more of every stat is always at least as good. */
+    /**
+     * Whether the game has no event, and more of every stat is always at least as good. The hero must also be free
+     * of debt: a bound would charge for it, though a win need not repay it.
+     */
     public boolean isHarmless() {
-        return events.isEmpty && monotonicity.alwaysHarmful == 0 && nonMonotone.length == 0;
+        return events.isEmpty && monotonicity.alwaysHarmful == 0 && nonMonotone.length == 0
+            && Arrays.stream(held, Stat.GOLD, start.graph.statCount).allMatch(amount -> amount >= 0);
     }
 
     /** Play the search's steps under the full rules, logging them and the items in between. */

@@ -145,9 +145,11 @@ public final class Way {
         return monster == null ? 0 : monster.damage(vars);
     }
 
+    /** A rising price may begin at 0, which even a hero in debt can pay. */
     public boolean affordable(long[] vars) {
         for (int i = 0; i < costs.length; i++) {
-            if (vars[costStats[i]] < cost(i, vars)) {
+            long cost = cost(i, vars);
+            if (cost != 0 && vars[costStats[i]] < cost) {
                 return false;
             }
         }
